@@ -1,0 +1,39 @@
+"""SSDE: continual reinforcement learning with sparse sub-networks, reproduced in JAX.
+
+Names load on first use, so that reading results needs neither JAX nor a simulator.
+"""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from ssde.config.request import Config
+    from ssde.errors import RunError, UserError
+    from ssde.methods.base import Method
+    from ssde.records.run import Run, load_run
+    from ssde.tasks.envs import make_env
+    from ssde.training.launch import run
+
+__all__ = ["Config", "Method", "Run", "RunError", "UserError", "load_run", "make_env", "run"]
+__version__ = "0.1.0"
+
+_HOMES = {
+    "Config": "config.request",
+    "Method": "methods.base",
+    "Run": "records.run",
+    "RunError": "errors",
+    "UserError": "errors",
+    "load_run": "records.run",
+    "make_env": "tasks.envs",
+    "run": "training.launch",
+}
+
+
+def __getattr__(name: str) -> Any:
+    if name not in _HOMES:
+        raise AttributeError(f"module 'ssde' has no attribute {name!r}")
+    return getattr(import_module(f"ssde.{_HOMES[name]}"), name)
+
+
+def __dir__() -> list[str]:
+    return __all__

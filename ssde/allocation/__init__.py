@@ -1,0 +1,1 @@
+"""Who gets which weight: embeddings, sparse codes, masks and capacity."""

@@ -1,0 +1,54 @@
+"""A task's part of the full actor, as a small dense network.
+
+The masks are fixed within a task, so training the gathered weights and scattering them back gives what
+training the masked full network would, for about a ninth of the arithmetic.
+"""
+
+from itertools import pairwise
+
+import numpy as np
+
+from ssde.sac.actor import Array, Layer
+
+Layers = tuple[Layer, ...]
+
+
+def _places(full: Layers, units: np.ndarray) -> list[tuple[np.ndarray, np.ndarray]]:
+    """For each layer, the task's rows and columns. `units` is booleans of shape (layers, width)."""
+    inputs, outputs = full[0].weight.shape[0], full[-1].weight.shape[1]
+    return list(pairwise([np.arange(inputs), *map(np.flatnonzero, units), np.arange(outputs)]))
+
+
+def gather(full: Layers, units: np.ndarray) -> Layers:
+    """The weights between a task's units."""
+    return tuple(
+        Layer(layer.weight[np.ix_(rows, columns)], layer.bias[columns])
+        for layer, (rows, columns) in zip(full, _places(full, units), strict=True)
+    )
+
+
+def scatter(full: Layers, units: np.ndarray, gathered: Layers) -> Layers:
+    """A copy of `full` with a task's weights put back. Padding is ignored."""
+    result = tuple(Layer(layer.weight.copy(), layer.bias.copy()) for layer in full)
+    for layer, part, (rows, columns) in zip(result, gathered, _places(full, units), strict=True):
+        layer.weight[np.ix_(rows, columns)] = np.asarray(part.weight)[: len(rows), : len(columns)]
+        layer.bias[columns] = np.asarray(part.bias)[: len(columns)]
+    return result
+
+
+def padded_width(units: np.ndarray) -> int:
+    """One width for all of a task's layers, in steps of 8, so that most tasks share a compiled update."""
+    return -(-int(units.sum(axis=1).max()) // 8) * 8
+
+
+def pad(layers: Layers, width: int) -> Layers:
+    """Widen every hidden layer to `width` units with zeros, which change no output."""
+    sizes = [layers[0].weight.shape[0], *[width] * (len(layers) - 1), layers[-1].weight.shape[1]]
+    return tuple(
+        Layer(_grow(layer.weight, shape), _grow(layer.bias, shape[1:]))
+        for layer, shape in zip(layers, pairwise(sizes), strict=True)
+    )
+
+
+def _grow(array: Array, shape: tuple[int, ...]) -> np.ndarray:
+    return np.pad(array, [(0, new - old) for new, old in zip(shape, array.shape, strict=True)])

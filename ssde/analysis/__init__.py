@@ -1,0 +1,1 @@
+"""Run records to metrics, tables, claims and figures. Imports neither JAX nor a simulator."""

@@ -1,0 +1,62 @@
+"""A run's settings once they are resolved and checked."""
+
+from dataclasses import dataclass
+from typing import Any
+
+from ssde.config.schema import Section
+from ssde.config.settings import Evaluation, Protocol, Sac
+from ssde.tasks.sequences import Sequence
+
+
+@dataclass(frozen=True)
+class Plan:
+    """All that decides a run's result. Tasks are counted from 0 here; a *position* counts from 1."""
+
+    method: str
+    """The name that results carry."""
+    method_class: Any
+    options: Section
+    """The method's own options."""
+    sequence: Sequence
+    preset: str
+    seed: int
+    steps_per_task: int
+    eval_every: int
+    sac: Sac
+    protocol: Protocol
+    evaluation: Evaluation
+    changes: dict[str, Any]
+    """The options that differ from the preset."""
+
+    def budget(self, task: int) -> int:
+        """Steps that `task` trains for."""
+        return self.sequence.tasks[task].steps or self.steps_per_task
+
+    def warmup(self, task: int) -> int:
+        """Steps that `task` plays before learning starts."""
+        one_batch = self.sac.batch_size * self.protocol.action_repeat
+        return max(round(self.protocol.warmup * self.budget(task)), one_batch)
+
+    @property
+    def total_steps(self) -> int:
+        return sum(self.budget(task) for task in range(len(self.sequence.tasks)))
+
+    def record(self) -> dict[str, Any]:
+        """The `config` of `run.json`."""
+        return {
+            "method": self.method,
+            "sequence": self.sequence.name,
+            "preset": self.preset,
+            "seed": self.seed,
+            "benchmark": self.sequence.benchmark,
+            "tasks": [
+                task.model_dump() | {"steps": self.budget(index)} for index, task in enumerate(self.sequence.tasks)
+            ],
+            "steps_per_task": self.steps_per_task,
+            "eval_every": self.eval_every,
+            "sac": self.sac.model_dump(),
+            "protocol": self.protocol.model_dump(),
+            "evaluation": self.evaluation.model_dump(),
+            "options": self.options.model_dump(mode="json"),
+            "changes": self.changes,
+        }

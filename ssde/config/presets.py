@@ -1,0 +1,71 @@
+"""The presets: how each differs from `paper`, whose values are the defaults in `settings.py`.
+
+The stored results depend on these values. A change here makes them stale.
+"""
+
+from typing import Any
+
+Values = dict[str, Any]
+
+_LEAN: Values = {
+    "sac.actor_layers": 3,
+    "sac.sparse_width": 288,
+    "sac.dense_width": 96,
+    "sac.critic_layers": 2,
+    "sac.critic_width": 128,
+    "sac.critic_reduce": "mean",
+    "sac.batch_size": 128,
+    "sac.learning_rate": 1e-3,
+    "sac.discount": 0.96,
+    "sac.n_step": 3,
+    "sac.target_rate": 0.02,
+    "sac.initial_temperature": 0.1,
+    "sac.reward_scale": 0.1,
+    "sac.updates_per_decision": 1.0,
+    "sac.actor_every": 2,
+    "sac.double_tanh": False,
+    "sac.mean_bias": True,
+    "sac.std_range": "wide",
+    "sac.average_tails": False,
+    "protocol.action_repeat": 4,
+    "protocol.features": "relative",
+    "evaluation.final_episodes": 20,
+}
+
+PRESETS: dict[str, Values] = {
+    "smoke": _LEAN
+    | {
+        "steps_per_task": 1_000,
+        "eval_every": 400,
+        "sac.actor_layers": 2,
+        "sac.sparse_width": 48,
+        "sac.dense_width": 16,
+        "sac.critic_layers": 1,
+        "sac.critic_width": 16,
+        "sac.batch_size": 16,
+        "protocol.warmup": 0.2,
+        "evaluation.episodes": 1,
+        "evaluation.final_episodes": 2,
+    },
+    "quick": _LEAN | {"steps_per_task": 50_000, "eval_every": 5_000, "protocol.warmup": 0.06},
+    "paper": {"steps_per_task": 1_000_000, "eval_every": 50_000},
+}
+
+PURPOSES = {
+    "smoke": "tests; seconds a run, and never a result",
+    "quick": "a first run and wide comparisons; under a minute a task",
+    "paper": "the paper's Table 5; for a GPU or a cluster",
+}
+
+_GYM: Values = {"protocol.action_repeat": 1, "protocol.features": "raw", "sac.reward_scale": 1.0}
+_LEAN_BENCHMARKS: dict[str, Values] = {
+    # v1 rewards run from about -1 far from the object to thousands at the goal.
+    "metaworld-v1": {"sac.log_rewards": True, "sac.reward_scale": 1.0},
+    "gym": _GYM | {"sac.discount": 0.99, "sac.updates_per_decision": 0.5},
+}
+
+
+def preset_values(preset: str, benchmark: str) -> Values:
+    """The settings of `preset` on `benchmark`, by their dotted names."""
+    by_benchmark = {"gym": _GYM} if preset == "paper" else _LEAN_BENCHMARKS
+    return PRESETS[preset] | by_benchmark.get(benchmark, {})

@@ -1,0 +1,73 @@
+"""Reading the YAML files that users write."""
+
+import codecs
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+from ruamel.yaml import YAML, YAMLError
+
+from ssde.errors import UserError
+
+MAX_BYTES = 200_000
+MAX_VALUES = 100_000
+
+
+def read_yaml(path: Path) -> Any:
+    """The file's content, with keys in lower case. YAML 1.2, so `1e6` is a number and `no` is text."""
+    try:
+        with path.open("rb") as file:
+            raw = file.read(MAX_BYTES + 1)
+    except OSError as error:
+        raise UserError(f"The file cannot be read: {error.strerror}.") from None
+    if len(raw) > MAX_BYTES:
+        raise UserError(f"The file is larger than the limit of {MAX_BYTES:,} bytes. Split it.")
+    try:
+        content = _tidy(YAML(typ="safe", pure=True).load(_decode(raw)), iter(range(MAX_VALUES)))
+    except RecursionError:
+        raise UserError("The file is nested too deeply, or refers to itself.") from None
+    except UserError:
+        raise
+    except (YAMLError, ValueError) as error:
+        mark = getattr(error, "problem_mark", None)
+        where = f" at line {mark.line + 1}" if mark else ""
+        problem = getattr(error, "problem", None) or str(error).splitlines()[0]
+        raise UserError(f"Not valid YAML{where}: {problem}. Indent with spaces, and quote odd text.") from None
+    if content is None:
+        raise UserError("The file is empty.")
+    return content
+
+
+@contextmanager
+def blame(where: object) -> Iterator[None]:
+    """Put `where` in front of any user's error raised inside."""
+    try:
+        yield
+    except UserError as error:
+        raise UserError(f"{where}: {error}") from None
+
+
+def _decode(raw: bytes) -> str:
+    if raw.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
+        text = raw.decode("utf-16")
+    else:
+        try:
+            text = raw.decode("utf-8-sig")
+        except UnicodeDecodeError:
+            text = raw.decode("cp1252", errors="replace")
+    lines = text.replace("\N{NO-BREAK SPACE}", " ").splitlines()
+    return "".join(line.rstrip() + "\n" for line in lines)
+
+
+def _tidy(node: Any, allowance: Iterator[int]) -> Any:
+    if next(allowance, None) is None:  # a few nested aliases can stand for billions of values
+        raise UserError(f"The file holds more than the limit of {MAX_VALUES:,} values.")
+    if isinstance(node, list):
+        return [_tidy(item, allowance) for item in node]
+    if isinstance(node, dict):
+        tidy = {str(key).strip().lower(): _tidy(value, allowance) for key, value in node.items()}
+        if len(tidy) < len(node):
+            raise UserError(f"Two of the keys {', '.join(map(str, node))} differ only in letter case. Keep one.")
+        return tidy
+    return node

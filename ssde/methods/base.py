@@ -1,0 +1,115 @@
+"""The method seam. A method is an immutable pytree whose fields are its memory."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import Any, ClassVar, Self
+
+import jax
+import numpy as np
+from flax import struct
+
+from ssde.config.plan import Plan
+from ssde.config.schema import Section
+from ssde.sac.actor import Network
+from ssde.sac.agent import Agent
+from ssde.sac.hooks import Hooks, Spec, Tree
+from ssde.sac.replay import Buffer
+
+
+@dataclass(frozen=True)
+class Context:
+    """Where the run stands when a host hook is called."""
+
+    plan: Plan
+    task: int
+    """The task being trained, from 0."""
+    step: int
+    """Steps of this task so far."""
+    previous_step: int
+    """The same before the latest episode."""
+    episode_return: float
+    """The latest episode's return."""
+    buffer: Buffer
+    """In `begin_task` it still holds the previous task."""
+    rng: np.random.Generator
+    """Draw from this alone, so that a run repeats and resumes."""
+    log: Callable[[str, float], None]
+    """Adds a row to `diagnostics.csv`."""
+
+    @property
+    def budget(self) -> int:
+        return self.plan.budget(self.task)
+
+    def passed(self, share: float) -> bool:
+        """Whether the latest episode reached a multiple of `share` of the task's budget."""
+        period = max(1, round(share * self.budget))
+        return self.step // period > self.previous_step // period
+
+    def updates(self, share: float) -> int:
+        """`share` of the updates that the task's budget allows, and at least one unless `share` is 0."""
+        decisions = self.budget / self.plan.protocol.action_repeat
+        return int(np.ceil(share * decisions * self.plan.sac.updates_per_decision))
+
+
+class Method(Hooks):
+    """Plain SAC with a head for each task. Override the hooks that you need.
+
+    The traced hooks are in `ssde.sac.hooks.Hooks`. The host hooks here run rarely, in Python. Fields are
+    checkpointed, and may hold arrays, numbers, and tuples, named tuples, lists or dicts of them.
+    """
+
+    options: Any = struct.field(pytree_node=False)
+
+    Options: ClassVar[type[Section]] = Section
+    """The method's own settings."""
+    section: ClassVar[str] = "method"
+    """Their prefix, as in `--set ssde.beta=0.5`."""
+    defaults: ClassVar[dict[str, Any]] = {}
+    """Settings that the method's own paper changes, by their dotted names."""
+    uses: ClassVar[tuple[str, ...]] = ("task identity",)
+    """What it relies on, of "task identity", "descriptions" and "old data"."""
+    never_forgets: ClassVar[bool] = False
+    """It promises that a finished task's action means never change."""
+    interleaved: ClassVar[bool] = False
+    """The tasks take turns by episode for the whole run, and nothing is reset between positions."""
+
+    @classmethod
+    def check(cls, plan: Plan) -> None:
+        """Raise a `UserError`, before any work, if the method cannot run this plan."""
+
+    @classmethod
+    def create(cls, spec: Spec, plan: Plan, rng: np.random.Generator) -> Self:
+        """The method before its first task."""
+        return cls(spec=spec, options=plan.options)
+
+    def for_updates(self) -> Self:
+        """The method as the traced hooks need it. Drop memory that grows, or each task compiles anew."""
+        return self
+
+    def begin_task(self, agent: Agent, context: Context) -> tuple[Self, Agent]:
+        """Called once the protocol has reset the critics, the optimisers and the temperature."""
+        return self, agent
+
+    def explorers(self, params: Tree, context: Context) -> Sequence[Network]:
+        """Who plays a warm-up episode: one of these, drawn at each decision. Empty means uniform actions."""
+        return ()
+
+    def after_episode(self, agent: Agent, context: Context) -> tuple[Self, Agent]:
+        """Periodic work; see `Context.passed`. It comes after the episode's updates and any evaluation."""
+        return self, agent
+
+    def end_task(self, agent: Agent, context: Context) -> tuple[Self, Agent]:
+        """Called before the task's closing evaluation. It may retrain or roll back."""
+        return self, agent
+
+    def policy(self, params: Tree, task: int) -> Network:
+        """The network that is scored on `task` and stored, whether that task is past, current or to come."""
+        return self.network(params, task, np.zeros(2, np.uint32))
+
+    def parameter_count(self, params: Tree) -> int:
+        """The numbers needed to play every task."""
+        return sum(leaf.size for leaf in jax.tree.leaves(params))
+
+    def stored_transitions(self) -> int:
+        """Old data in the method's own memory."""
+        return 0

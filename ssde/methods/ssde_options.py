@@ -1,0 +1,46 @@
+"""SSDE's settings. The defaults are the paper as printed."""
+
+from typing import Literal
+
+from pydantic import Field
+
+from ssde.allocation.masks import AllocationOptions
+
+
+class SsdeOptions(AllocationOptions):
+    beta: float = Field(0.3, ge=0, le=1)
+    """Factor on frozen weights. 1 is Table 4's "w/o beta"."""
+    resets: bool = True
+    """Reset dormant units. False is Table 4's "w/o dormant"."""
+    score: Literal["sensitivity", "redo", "pre-activation"] = "sensitivity"
+    """How units are scored. redo is Table 4's "w/ ReDo"; pre-activation is the release's."""
+    tau: float = Field(0.6, ge=0, le=10)
+    """A unit that scores at most this is dormant."""
+    reset_every: float = Field(0.08, gt=0, le=1)
+    """Share of a task's steps between resets."""
+    reset_until: float = Field(0.65, gt=0, le=1)
+    """Share of a task after which nothing is reset, so that the policy can recover."""
+    reset_rule: Literal["paper", "released"] = "paper"
+    """Which weights a reset restores."""
+    own_biases: bool = True
+    """Each task has its own biases. Otherwise they are shared, and frozen with their unit."""
+    shared_std: bool = False
+    """All tasks share the spread's head, which is restored when a task begins."""
+    distil: float = Field(0.0, ge=0, le=1)
+    """Share of a task's updates spent first on distilling to N(0, 1)."""
+    explore_with_earlier: bool = False
+    """Warm up with a random earlier sub-network at each decision, not with uniform actions."""
+
+
+RELEASED = {
+    "ssde.lambda_shared": 1e-2,
+    "ssde.lambda_task": 1e-2,
+    "ssde.lambda_task_last": 1e-4,
+    "ssde.unit_atoms": True,
+    "ssde.own_biases": False,
+    "ssde.shared_std": True,
+    "ssde.distil": 0.02,
+    "ssde.explore_with_earlier": True,
+    "ssde.score": "pre-activation",
+    "ssde.reset_rule": "released",
+}

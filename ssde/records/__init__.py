@@ -1,0 +1,1 @@
+"""The run folder on disk. Imports neither JAX nor a simulator."""

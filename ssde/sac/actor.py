@@ -1,0 +1,74 @@
+"""The policy network. The same code learns in JAX and acts in NumPy: `xp` is either module."""
+
+from typing import Any, NamedTuple
+
+import numpy as np
+
+Array = Any
+"""A NumPy or a JAX array."""
+
+LEAKY_SLOPE = 0.01
+
+
+class Layer(NamedTuple):
+    weight: Array
+    bias: Array
+
+
+class Network(NamedTuple):
+    """An ordinary dense network. Whatever a method does, a task's policy comes down to one of these."""
+
+    layers: tuple[Layer, ...]
+    """The hidden layers, then the head: the means' columns, then the spreads'."""
+    active: Array | None = None
+    """1 for each unit of the first layer that counts in its normalisation. None means all."""
+
+
+class Form(NamedTuple):
+    """The actor's fixed choices; `ssde.config.settings.Sac` describes each."""
+
+    actor_norm: bool
+    double_tanh: bool
+    mean_bias: bool
+    std_range: str
+
+
+def normalise(z: Array, active: Array | None = None, xp: Any = np) -> Array:
+    """Layer norm over the active units, with no learned scale or shift."""
+    count = z.shape[-1] if active is None else active.sum(-1, keepdims=True)
+    z = z if active is None else z * active
+    z = z - z.sum(-1, keepdims=True) / count
+    z = z if active is None else z * active
+    return z / xp.sqrt((z * z).sum(-1, keepdims=True) / count + 1e-6)
+
+
+def leaky_relu(z: Array, xp: Any = np) -> Array:
+    return xp.where(z > 0, z, LEAKY_SLOPE * z)
+
+
+def affine(layer: Layer, x: Array) -> Array:
+    """`x W + b`. A weight with three axes holds a matrix for each row of `x`."""
+    product = x @ layer.weight if layer.weight.ndim == 2 else (x[..., None] * layer.weight).sum(-2)
+    return product + layer.bias
+
+
+def hidden_layers(network: Network, form: Form, x: Array, xp: Any = np) -> list[tuple[Array, Array]]:
+    """Each hidden layer's pre-activation and output."""
+    values = []
+    for index, layer in enumerate(network.layers[:-1]):
+        z = affine(layer, x)
+        x = xp.tanh(normalise(z, network.active, xp)) if index == 0 and form.actor_norm else leaky_relu(z, xp)
+        values.append((z, x))
+    return values
+
+
+def gaussian(network: Network, form: Form, x: Array, xp: Any = np) -> tuple[Array, Array]:
+    """The mean and spread of the action before its tanh."""
+    head = network.layers[-1]
+    actions = head.weight.shape[-1] // 2
+    if not form.mean_bias:
+        head = head._replace(bias=head.bias * (xp.arange(2 * actions) >= actions))
+    out = affine(head, hidden_layers(network, form, x, xp)[-1][1])
+    mean, raw = out[..., :actions], xp.tanh(out[..., actions:])
+    std = xp.log1p(xp.exp(2 * raw)) if form.std_range == "narrow" else xp.exp(2.5 * raw - 1.5)
+    return xp.tanh(mean) if form.double_tanh else mean, std

@@ -1,0 +1,48 @@
+"""The learner's state, and one Adam step on a part of it."""
+
+from typing import NamedTuple
+
+import jax
+import jax.numpy as jnp
+import numpy as np
+import optax
+
+from ssde.sac.actor import Array
+from ssde.sac.hooks import Tree
+
+_ADAM = optax.scale_by_adam()
+
+
+class Trained(NamedTuple):
+    """Parameters with their Adam state."""
+
+    params: Tree
+    adam: optax.ScaleByAdamState
+
+    @classmethod
+    def fresh(cls, params: Tree) -> "Trained":
+        zeros = jax.tree.map(lambda leaf: np.zeros(leaf.shape, np.float32), params)
+        return cls(params, optax.ScaleByAdamState(np.zeros((), np.int32), zeros, zeros))
+
+    def step(self, gradient: Tree, rate: Array, trainable: Tree | None = None) -> "Trained":
+        """One step, on the trainable weights alone (Eq. 7).
+
+        The mask applies to the step itself. Zeroing the gradient would leave Adam's momentum at work.
+        """
+        direction, adam = _ADAM.update(gradient, self.adam)
+        params = jax.tree.map(lambda old, way: old - rate * way, self.params, direction)
+        if trainable is not None:
+            params = jax.tree.map(jnp.where, trainable, params, self.params)
+        return Trained(params, adam)  # type: ignore[arg-type]
+
+
+class Agent(NamedTuple):
+    actor: Trained
+    critics: Trained
+    slow_critics: Tree
+    log_temperatures: Trained
+    """One for each task."""
+
+    def with_actor(self, params: Tree) -> "Agent":
+        """The agent with other actor parameters, and no Adam state for them."""
+        return self._replace(actor=Trained.fresh(params))

@@ -1,0 +1,97 @@
+"""The traced half of the method seam: what the learner asks of a method inside `jit`."""
+
+from collections.abc import Callable
+from typing import Any, ClassVar, NamedTuple
+
+import jax.numpy as jnp
+import numpy as np
+from flax import struct
+
+from ssde.config.settings import Sac
+from ssde.sac.actor import Array, Form, Layer, Network, gaussian
+from ssde.sac.critic import new_critics, q_value
+from ssde.sac.initial import HEAD_VARIANCE, new_layer, new_trunk
+from ssde.sac.replay import Batch
+
+Tree = Any
+"""Any pytree of arrays."""
+
+
+class Spec(NamedTuple):
+    """What is fixed for a whole run."""
+
+    sac: Sac
+    inputs: int
+    actions: int
+    tasks: int
+
+    @property
+    def form(self) -> Form:
+        return Form(*(getattr(self.sac, name) for name in Form._fields))
+
+
+class Actor(NamedTuple):
+    """The default actor's parameters: a shared trunk, and a head for each task as in Continual World."""
+
+    trunk: tuple[Layer, ...]
+    heads: Layer
+
+
+class Hooks(struct.PyTreeNode):
+    """Pure functions with plain SAC as their default. `task` counts from 0; `key` is a JAX random key."""
+
+    spec: Spec = struct.field(pytree_node=False)
+
+    sparse: ClassVar[bool] = False
+    """The actor has `sac.sparse_width` units a layer, not `sac.dense_width`."""
+    critic_heads: ClassVar[bool] = False
+    """The critics have a head for each task."""
+    mixes_tasks: ClassVar[bool] = False
+    """A batch may hold several tasks, so hooks get one `task` for each row."""
+
+    @property
+    def width(self) -> int:
+        return self.spec.sac.sparse_width if self.sparse else self.spec.sac.dense_width
+
+    def new_actor(self, rng: np.random.Generator) -> Tree:
+        """The parameters that SAC trains, of any structure that `network` understands."""
+        spec = self.spec
+        trunk = new_trunk(rng, spec.inputs, self.width, spec.sac.actor_layers)
+        return Actor(trunk, new_layer(rng, spec.tasks, self.width, 2 * spec.actions, variance=HEAD_VARIANCE))
+
+    def network(self, params: Tree, task: Array, key: Array) -> Network:
+        """The network that plays `task` while it is being trained."""
+        return Network((*params.trunk, Layer(params.heads.weight[task], params.heads.bias[task])))
+
+    def distribution(self, params: Tree, observation: Array, task: Array, key: Array) -> tuple[Array, Array]:
+        """The action's mean and spread, before tanh."""
+        return gaussian(self.network(params, task, key), self.spec.form, observation, jnp)
+
+    def penalty(self, params: Tree, task: Array, key: Array) -> Array:
+        """A term added to the actor's loss."""
+        return 0.0
+
+    def trainable(self) -> Tree | None:
+        """Booleans shaped like the actor's parameters, or None for all. The rest stays bit for bit."""
+        return None
+
+    def adjust_gradient(self, gradient: Tree, gradient_on: Callable[[Batch], Tree], key: Array) -> Tree:
+        """Change the actor's or the critics' gradient. `gradient_on` takes the same on another batch."""
+        return gradient
+
+    def new_critics(self, rng: np.random.Generator) -> Tree:
+        spec = self.spec
+        return new_critics(rng, spec.sac, spec.inputs + spec.actions, spec.tasks if self.critic_heads else 1)
+
+    def q_values(self, critics: Tree, observation: Array, action: Array, task: Array) -> Array:
+        """Each critic's values, of shape (critics, batch)."""
+        x = jnp.concatenate([observation, action], -1)
+        return jnp.stack([q_value(critic, x, task) for critic in critics])
+
+    def value_scale(self, critics: Tree, task: Array) -> Array:
+        """The unit in which the losses measure values."""
+        return 1.0
+
+    def see_targets(self, critics: Tree, targets: Array, task: Array) -> Tree:
+        """Adapt the critics, and likewise their slow copies, to the targets that they are about to fit."""
+        return critics

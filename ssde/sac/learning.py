@@ -1,0 +1,31 @@
+"""Making an agent, and running its updates from the host."""
+
+import math
+
+import numpy as np
+
+from ssde.sac.agent import Agent, Trained
+from ssde.sac.hooks import Hooks
+from ssde.sac.replay import Buffer
+from ssde.sac.update import ROUNDS, Losses, draw, update
+
+
+def new_agent(hooks: Hooks, rng: np.random.Generator) -> Agent:
+    actor, critics = hooks.new_actor(rng), hooks.new_critics(rng)
+    log_temperatures = np.full(hooks.spec.tasks, math.log(hooks.spec.sac.initial_temperature), np.float32)
+    return Agent(Trained.fresh(actor), Trained.fresh(critics), critics, Trained.fresh(log_temperatures))
+
+
+def updates_per_dispatch(hooks: Hooks) -> int:
+    return ROUNDS * hooks.spec.sac.actor_every
+
+
+def learn(
+    agent: Agent, hooks: Hooks, buffer: Buffer, task: int, rng: np.random.Generator, dispatches: int, rate: float
+) -> tuple[Agent, Losses]:
+    """Run `dispatches` (at least one) calls of `update`, and return their mean losses."""
+    each = []
+    for _ in range(dispatches):
+        agent, losses = update(agent, hooks, draw(hooks, buffer, task, rng), np.float32(rate))
+        each.append(np.array([np.asarray(value) for value in losses]))
+    return agent, Losses(*np.mean(each, axis=0).tolist())

@@ -1,0 +1,98 @@
+"""SAC's updates, many to a dispatch."""
+
+from functools import partial
+from typing import NamedTuple
+
+import jax
+import jax.numpy as jnp
+import numpy as np
+import optax
+
+from ssde.sac import losses
+from ssde.sac.actor import Array
+from ssde.sac.agent import Agent
+from ssde.sac.hooks import Hooks, Tree
+from ssde.sac.losses import Chance
+from ssde.sac.replay import Batch, Buffer
+
+ROUNDS = 5
+"""Actor updates a dispatch. It is fixed, so that nothing recompiles when episodes differ in length."""
+
+
+class Losses(NamedTuple):
+    critic_loss: Array
+    actor_loss: Array
+    entropy: Array
+    temperature: Array
+
+
+class Draws(NamedTuple):
+    """The data for a dispatch. Every array starts with the axes (rounds, actor_every)."""
+
+    batches: Batch
+    for_critics: Chance
+    for_actor: Chance
+
+
+def update_critics(hooks: Hooks, rate: Array, agent: Agent, draw: tuple[Batch, Chance]) -> tuple[Agent, Array]:
+    batch, chance = draw
+    temperatures = jnp.exp(agent.log_temperatures.params)
+    targets_of = partial(losses.critic_targets, hooks, agent.actor.params, agent.slow_critics, temperatures)
+    targets = targets_of(batch, chance)
+    params = hooks.see_targets(agent.critics.params, targets, batch.task)
+    slow = hooks.see_targets(agent.slow_critics, targets, batch.task)
+
+    def gradient_on(other: Batch) -> Tree:
+        return jax.grad(losses.critic_loss)(params, hooks, other, targets_of(other, chance))
+
+    loss, gradient = jax.value_and_grad(losses.critic_loss)(params, hooks, batch, targets)
+    critics = agent.critics._replace(params=params).step(hooks.adjust_gradient(gradient, gradient_on, chance.key), rate)
+    slow = optax.incremental_update(critics.params, slow, hooks.spec.sac.target_rate)
+    return agent._replace(critics=critics, slow_critics=slow), loss
+
+
+def update_actor(hooks: Hooks, rate: Array, agent: Agent, batch: Batch, chance: Chance) -> tuple[Agent, Array, Array]:
+    """A step for the actor and the temperature. Returns the loss and the entropy too."""
+    loss_and_gradient = partial(
+        jax.value_and_grad(losses.actor_loss, has_aux=True),
+        *(agent.actor.params, hooks, agent.critics.params, jnp.exp(agent.log_temperatures.params)),
+        chance=chance,
+    )
+    (loss, log_density), gradient = loss_and_gradient(batch)
+    gradient = hooks.adjust_gradient(gradient, lambda other: loss_and_gradient(other)[1], chance.key)
+    actor = agent.actor.step(gradient, rate, hooks.trainable())
+
+    target = hooks.spec.sac.entropy_per_action * hooks.spec.actions
+    gradient = jax.grad(losses.temperature_loss)(agent.log_temperatures.params, batch.task, log_density, target)
+    agent = agent._replace(actor=actor, log_temperatures=agent.log_temperatures.step(gradient, rate))
+    return agent, loss, -log_density.mean()
+
+
+@jax.jit
+def update(agent: Agent, hooks: Hooks, draws: Draws, rate: Array) -> tuple[Agent, Losses]:
+    """Rounds of `actor_every` critic updates, each followed by one for the actor and the temperature."""
+
+    def one_round(agent: Agent, draw: Draws) -> tuple[Agent, Losses]:
+        critic_step = partial(update_critics, hooks, rate)
+        agent, critic_losses = jax.lax.scan(critic_step, agent, (draw.batches, draw.for_critics))
+        batch, chance = jax.tree.map(lambda leaf: leaf[-1], (draw.batches, draw.for_actor))
+        agent, actor_loss, entropy = update_actor(hooks, rate, agent, batch, chance)
+        temperature = jnp.exp(agent.log_temperatures.params[batch.task]).mean()
+        return agent, Losses(critic_losses.mean(), actor_loss, entropy, temperature)
+
+    agent, each = jax.lax.scan(one_round, agent, draws)
+    return agent, jax.tree.map(jnp.mean, each)
+
+
+def draw(hooks: Hooks, buffer: Buffer, task: int, rng: np.random.Generator, rounds: int = ROUNDS) -> Draws:
+    """Sample what one call of `update` needs."""
+    lead = rounds, hooks.spec.sac.actor_every
+    batches = buffer.sample(rng, *lead, hooks.spec.sac.batch_size)
+    if not hooks.mixes_tasks:
+        batches = batches._replace(task=np.full(lead, task, np.int32))
+
+    def chance() -> Chance:
+        noise = rng.standard_normal(batches.action.shape, np.float32)
+        return Chance(noise, rng.integers(2**32, size=(*lead, 2), dtype=np.uint32))
+
+    return Draws(batches, chance(), chance())

@@ -1,0 +1,1 @@
+"""What is learned: sequences, descriptions and environments."""

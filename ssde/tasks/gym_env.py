@@ -1,0 +1,48 @@
+"""Any Gymnasium environment with continuous actions, made to look like the Meta-World ones."""
+
+from typing import Any
+
+import gymnasium as gym
+import numpy as np
+from gymnasium.wrappers import FlattenObservation, TimeLimit
+
+from ssde.errors import UserError
+
+DEFAULT_TIME_LIMIT = 1000
+
+
+class GymEnv(gym.Wrapper):
+    """Flat observations, actions in [-1, 1] and episodes that end.
+
+    `info` gives `steps`, and `success` if the environment reports `success` or `is_success`.
+    """
+
+    def __init__(self, env_id: str, action_repeat: int = 1, **arguments: Any) -> None:
+        try:
+            env = gym.make(env_id, **arguments)
+        except (gym.error.Error, ImportError) as error:
+            raise UserError(f"Gymnasium cannot make {env_id!r}: {error}") from None
+        actions = env.action_space
+        if not isinstance(actions, gym.spaces.Box) or not actions.is_bounded() or actions.dtype.kind != "f":
+            raise UserError(f"gym:{env_id} has the actions {actions}. SAC needs continuous actions with bounds.")
+        if not env.observation_space.is_np_flattenable:
+            raise UserError(f"gym:{env_id} has observations of no fixed size: {env.observation_space}.")
+        if env.spec is None or env.spec.max_episode_steps is None:
+            env = TimeLimit(env, DEFAULT_TIME_LIMIT)
+        super().__init__(FlattenObservation(env))
+        self._actions, self._action_repeat = actions, action_repeat
+        self.action_space = gym.spaces.Box(-1.0, 1.0, (actions.low.size,), np.float32)
+
+    def step(self, action: Any) -> tuple[np.ndarray, float, bool, bool, dict[str, Any]]:
+        low, high = self._actions.low, self._actions.high
+        action = np.clip(low + (np.reshape(action, low.shape) + 1) / 2 * (high - low), low, high).astype(low.dtype)
+        total, outcome = 0.0, dict[str, Any](steps=0)
+        while outcome["steps"] < self._action_repeat:
+            observation, reward, terminated, truncated, info = self.env.step(action)
+            total += float(reward)
+            outcome["steps"] += 1
+            if (success := info.get("success", info.get("is_success"))) is not None:
+                outcome["success"] = float(success)
+            if terminated or truncated:
+                break
+        return observation, total, terminated, truncated, outcome

@@ -1,0 +1,89 @@
+"""Meta-World 3 under the Continual World protocol."""
+
+from typing import Any
+
+import gymnasium as gym
+import numpy as np
+from metaworld.env_dict import ALL_V3_ENVIRONMENTS
+
+from ssde.tasks.metaworld_fast import FAST_TASKS, fast_class
+
+EPISODE_STEPS = 200
+_FRAME = 18
+_V1_VALUES = np.r_[0:3, 4:7, 11:14, 36:39]  # hand, two objects, goal
+
+
+class ContinualWorldEnv(gym.Env):
+    """A task with a visible goal, a new start and goal each episode, and 200 steps that success does not end.
+
+    With `action_repeat` above 1, a step holds its action and observes once, at the end. The reward is
+    the last one times the steps held, and the observation's earlier frame is the previous decision's.
+    `info` gives `success` and `steps`, the simulator steps taken.
+    """
+
+    def __init__(self, task: str, reward_version: str = "v2", action_repeat: int = 1, fast: bool = True) -> None:
+        self._fast = fast and task in FAST_TASKS
+        kind = ALL_V3_ENVIRONMENTS[f"{task}-v3"]
+        if self._fast:
+            kind = fast_class(kind)
+        if (task, reward_version) == ("stick-pull", "v1"):
+            kind = _with_mended_reward(kind)
+        self.simulator = simulator = kind(reward_function_version=reward_version)
+        simulator._set_task_called = True
+        simulator.seeded_rand_vec = True
+        simulator._partially_observable = False
+        del simulator.sawyer_observation_space  # its cached bounds would clip the goal to zero
+
+        self._action_repeat = action_repeat
+        self._shown = _V1_VALUES if reward_version == "v1" else np.arange(39)
+        self._steps = EPISODE_STEPS
+        self._frame = np.zeros(_FRAME)
+        self.action_space = gym.spaces.Box(-1.0, 1.0, (4,), np.float32)
+        self.observation_space = gym.spaces.Box(-np.inf, np.inf, self._shown.shape, np.float64)
+
+    def reset(self, *, seed: int | None = None, options: Any = None) -> tuple[np.ndarray, dict[str, Any]]:
+        super().reset(seed=seed)
+        simulator = self.simulator
+        # Draw one start and freeze it. `reset` builds the scene twice, and two draws leave it inconsistent.
+        simulator.np_random = self.np_random
+        simulator._freeze_rand_vec = False
+        simulator.reset_model()
+        simulator._freeze_rand_vec = True
+        observation, _ = simulator.reset()
+        self._steps, self._frame = 0, observation[:_FRAME]
+        return observation[self._shown], {}
+
+    def step(self, action: Any) -> tuple[np.ndarray, float, bool, bool, dict[str, Any]]:
+        steps = min(self._action_repeat, EPISODE_STEPS - self._steps)
+        if steps == 0:
+            raise gym.error.ResetNeeded("Call reset() to begin an episode.")
+        action = np.minimum(np.maximum(action, -1), 1)
+        if self._fast:
+            observation, reward, info = self.simulator.hold(action, steps)
+        else:
+            for _ in range(steps):
+                observation, reward, _, _, info = self.simulator.step(action)
+        if steps > 1:
+            observation[_FRAME : 2 * _FRAME] = self._frame
+        self._steps, self._frame = self._steps + steps, observation[:_FRAME]
+        outcome = {"success": float(info["success"]), "steps": steps}
+        return observation[self._shown], float(reward) * steps, False, self._steps == EPISODE_STEPS, outcome
+
+
+class _OldLayout:
+    """An observation in which values 6 to 8 are the second object, as they were in 2020."""
+
+    def __init__(self, observation: np.ndarray) -> None:
+        self.observation = observation
+
+    def __getitem__(self, index: Any) -> Any:
+        return self.observation[slice(11, 14) if index == slice(6, 9) else index]
+
+
+def _with_mended_reward(stick_pull: Any) -> type:
+    """Stick-pull's v1 reward looks for the cup where the observation no longer has it."""
+
+    def compute_reward(self: Any, action: np.ndarray, observation: np.ndarray) -> Any:
+        return stick_pull.compute_reward(self, action, _OldLayout(observation))
+
+    return type("MendedStickPull", (stick_pull,), {"compute_reward": compute_reward})

@@ -1,0 +1,62 @@
+"""Playing episodes, and scoring a policy by them."""
+
+import math
+from collections.abc import Callable
+from typing import NamedTuple
+
+import gymnasium as gym
+import numpy as np
+
+from ssde.records.policy import Policy
+from ssde.seeds import stream
+
+
+class Episode(NamedTuple):
+    observations: np.ndarray
+    """One more than there are actions."""
+    actions: np.ndarray
+    rewards: np.ndarray
+    successes: np.ndarray
+    """NaN where the environment has no success flag."""
+    terminated: bool
+    steps: int
+    """Simulator steps."""
+
+
+class Score(NamedTuple):
+    episodes: int
+    success_any: float
+    success_last: float
+    mean_return: float
+
+
+def play(
+    env: gym.Env, act: Callable[[np.ndarray], np.ndarray], rng: np.random.Generator, limit: float = math.inf
+) -> Episode:
+    """One episode from a start drawn with `rng`, cut short once it has taken `limit` steps."""
+    observations = [np.array(env.reset(seed=int(rng.integers(2**31)))[0])]
+    actions, rewards, successes = [], [], []
+    steps, terminated, truncated = 0, False, False
+    while not (terminated or truncated or steps >= limit):
+        actions.append(act(observations[-1]))
+        observation, reward, terminated, truncated, info = env.step(actions[-1])
+        observations.append(np.array(observation))
+        rewards.append(reward)
+        successes.append(info.get("success", math.nan))
+        steps += info["steps"]
+    return Episode(
+        np.array(observations), np.array(actions), np.array(rewards), np.array(successes), bool(terminated), steps
+    )
+
+
+def evaluation_episode(env: gym.Env, policy: Policy, seed: int, task: int, number: int, sampled: bool) -> Episode:
+    """Episode `number` of a task's evaluation. It starts alike each time, and for every method."""
+    rng = stream(seed, "evaluation", task, number)
+    return play(env, lambda observation: policy.act(observation, rng if sampled else None), rng)
+
+
+def score(episodes: list[Episode]) -> Score:
+    any_step = [np.fmax.reduce(episode.successes) for episode in episodes]
+    last_step = [episode.successes[-1] for episode in episodes]
+    returns = [episode.rewards.sum() for episode in episodes]
+    return Score(len(episodes), *(float(np.mean(values)) for values in (any_step, last_step, returns)))

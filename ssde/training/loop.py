@@ -1,0 +1,225 @@
+"""The loop over tasks. It is the same for every method, and never asks for a method's name."""
+
+import dataclasses
+import math
+from collections.abc import Callable
+from typing import Any
+
+import jax
+import numpy as np
+
+from ssde.config.plan import Plan
+from ssde.errors import RunError
+from ssde.methods.base import Context, Method
+from ssde.records.policy import Policy, PolicyStore
+from ssde.sac.actor import Network
+from ssde.sac.agent import Agent, Trained
+from ssde.sac.hooks import Spec
+from ssde.sac.learning import learn, new_agent, updates_per_dispatch
+from ssde.sac.replay import Buffer, n_step_transitions
+from ssde.seeds import stream
+from ssde.tasks.envs import EnvPool, sizes
+from ssde.tasks.features import features
+from ssde.training.episodes import Episode, play
+from ssde.training.evaluation import Evaluator, drift
+
+
+@dataclasses.dataclass
+class Clock:
+    """Where a run stands. With the seed, it determines every random stream."""
+
+    task: int = 0
+    """Equal to the number of tasks once the run has ended."""
+    step: int = 0
+    """Steps of this task."""
+    episode: int = 0
+    """Episodes of the whole run."""
+    earlier_steps: int = 0
+    owed_updates: float = 0.0
+
+    @property
+    def total(self) -> int:
+        return self.earlier_steps + self.step
+
+
+def make_spec(plan: Plan) -> Spec:
+    size = sizes(plan.sequence)
+    inputs = features(plan.protocol.features, np.zeros(size.observation)).size
+    return Spec(plan.sac, inputs, size.action, len(plan.sequence.tasks))
+
+
+class Trainer:
+    """Advances a run one episode at a time. Between two episodes, `state` holds all there is to it."""
+
+    method: Method
+    agent: Agent
+
+    def __init__(self, plan: Plan, policies: PolicyStore, state: dict[str, Any] | None = None) -> None:
+        self.plan, self.policies, self.spec = plan, policies, make_spec(plan)
+        self.observation_size = sizes(plan.sequence).observation
+        capacity = min(plan.sac.buffer_size, plan.total_steps)
+        self.buffer = Buffer(capacity, self.spec.inputs, self.spec.actions)
+        at_once = self.spec.tasks if plan.method_class.interleaved else 1
+        self.envs = EnvPool(plan.sequence, plan.protocol.action_repeat, keep=at_once)
+        self.evaluator = Evaluator(plan)
+        self.clock = Clock()
+        self.rows: dict[str, list[list[Any]]] = {"evaluations": [], "diagnostics": []}
+        self.losses: dict[str, float] = {}
+        if state is None:
+            self.method = plan.method_class.create(self.spec, plan, stream(plan.seed, "method"))
+            self.agent = new_agent(self.method, stream(plan.seed, "agent"))
+        else:
+            self.method = plan.method_class(spec=self.spec, options=plan.options, **state["method"])
+            self.agent, self.clock = state["agent"], Clock(**state["clock"])
+            self.rows, self.losses = state["rows"], state["losses"]
+            self.buffer.restore(*state["buffer"])
+
+    @property
+    def finished(self) -> bool:
+        return self.clock.task == self.spec.tasks
+
+    def state(self) -> dict[str, Any]:
+        if not all(np.isfinite(leaf).all() for leaf in jax.tree.leaves(jax.device_get(self.agent))):
+            raise self._diverged("A weight")
+        names = [field.name for field in dataclasses.fields(self.method) if field.name not in ("spec", "options")]
+        return {
+            "method": {name: getattr(self.method, name) for name in names},
+            "agent": self.agent,
+            "buffer": self.buffer.state(),
+            "clock": dataclasses.asdict(self.clock),
+            "rows": self.rows,
+            "losses": self.losses,
+        }
+
+    def advance(self) -> None:
+        """Play one episode and learn from it, beginning or ending a task where that is due."""
+        clock, plan = self.clock, self.plan
+        if clock.step == 0:
+            self._begin_task()
+        rng = stream(plan.seed, "training", clock.episode)
+        played = clock.episode % self.spec.tasks if self.method.interleaved else clock.task
+        episode = play(self.envs[played], self._actor(played, rng), rng, plan.budget(clock.task) - clock.step)
+        self._remember(episode, played)
+        previous = clock.step
+        clock.step, clock.episode = previous + episode.steps, clock.episode + 1
+        if clock.step >= self._warmup():
+            self._learn(len(episode.actions), rng)
+
+        ended = clock.step >= plan.budget(clock.task)
+        if not ended and clock.step // plan.eval_every > previous // plan.eval_every:
+            self._evaluate([clock.task], plan.evaluation.episodes)
+        context = self._context(rng, previous, float(episode.rewards.sum()))
+        self.method, self.agent = self.method.after_episode(self.agent, context)
+        if ended:
+            self._end_task(context)
+
+    def _begin_task(self) -> None:
+        task, protocol = self.clock.task, self.plan.protocol
+        rng = stream(self.plan.seed, "task", task)
+        switches = task > 0 and not self.method.interleaved
+        if switches:
+            self.agent = self._switched(self.agent, new_agent(self.method, rng))
+        self.method, self.agent = self.method.begin_task(self.agent, self._context(rng))
+        if switches and protocol.reset_buffer:
+            self.buffer.clear()
+
+    def _switched(self, agent: Agent, fresh: Agent) -> Agent:
+        """The agent for the next task, with what the protocol resets taken from `fresh`."""
+        task, protocol = self.clock.task, self.plan.protocol
+        if protocol.reset_critic:
+            agent = agent._replace(critics=fresh.critics, slow_critics=fresh.slow_critics)
+        if protocol.reset_optimizer:
+            agent = agent.with_actor(agent.actor.params)._replace(critics=Trained.fresh(agent.critics.params))
+        temperatures = np.array(agent.log_temperatures.params)
+        if not protocol.reset_temperature:
+            temperatures[task] = temperatures[task - 1]
+        return agent._replace(log_temperatures=Trained.fresh(temperatures))
+
+    def _warmup(self) -> int:
+        return 0 if self.method.interleaved and self.clock.task > 0 else self.plan.warmup(self.clock.task)
+
+    def _actor(self, task: int, rng: np.random.Generator) -> Callable[[np.ndarray], np.ndarray]:
+        """Who acts in the next episode."""
+        params = jax.device_get(self.agent.actor.params)
+        if self.clock.step >= self._warmup():
+            key = rng.integers(2**32, size=2, dtype=np.uint32)
+            networks = [self.method.network(params, task, key)]
+        else:
+            networks = list(self.method.explorers(params, self._context(rng)))
+        if not networks:
+            return lambda _: rng.uniform(-1, 1, self.spec.actions).astype(np.float32)
+        policies = [self._policy(network) for network in networks]
+        if len(policies) == 1:
+            return lambda observation: policies[0].act(observation, rng)
+        return lambda observation: policies[rng.integers(len(policies))].act(observation, rng)
+
+    def _policy(self, network: Network) -> Policy:
+        network = jax.tree.map(lambda leaf: np.ascontiguousarray(leaf, np.float32), network)
+        return Policy(network, self.spec.form, self.plan.protocol.features, self.observation_size)
+
+    def _remember(self, episode: Episode, task: int) -> None:
+        sac, protocol = self.plan.sac, self.plan.protocol
+        rewards = episode.rewards / protocol.action_repeat
+        if sac.log_rewards:
+            rewards = np.sign(rewards) * np.log1p(np.abs(rewards))
+        columns = features(protocol.features, episode.observations), episode.actions, rewards * sac.reward_scale
+        self.buffer.add(
+            n_step_transitions(*columns, terminated=episode.terminated, task=task, n=sac.n_step, discount=sac.discount)
+        )
+
+    def _learn(self, decisions: int, rng: np.random.Generator) -> None:
+        clock, sac = self.clock, self.plan.sac
+        owed = clock.owed_updates + decisions * sac.updates_per_decision
+        dispatches, clock.owed_updates = divmod(owed, updates_per_dispatch(self.method))
+        if not dispatches:
+            return
+        done = clock.total / self.plan.total_steps if self.method.interleaved else clock.step / self.plan.budget(clock.task)
+        rate = sac.learning_rate * float(np.interp(done, (2 / 3, 1), (1, sac.final_learning_rate)))
+        hooks = self.method.for_updates()
+        self.agent, losses = learn(self.agent, hooks, self.buffer, clock.task, rng, int(dispatches), rate)
+        self.losses = losses._asdict()
+        for name, value in self.losses.items():
+            if not math.isfinite(value):
+                raise self._diverged(f"The {name.replace('_', ' ')}")
+
+    def _diverged(self, what: str) -> RunError:
+        return RunError(
+            f"{what} became NaN or infinite at step {self.clock.total}. The last good checkpoint is kept. "
+            "Try a lower sac.learning_rate or sac.reward_scale, in a new folder."
+        )
+
+    def _evaluate(self, tasks: list[int], episodes: int) -> dict[int, Policy]:
+        """Score `tasks`, and return the policies by position."""
+        clock, params = self.clock, jax.device_get(self.agent.actor.params)
+        policies = {}
+        for task in range(self.spec.tasks) if self.plan.evaluation.all_tasks else tasks:
+            policies[task + 1] = policy = self._policy(self.method.policy(params, task))
+            where = clock.total, clock.task + 1, task + 1, self.plan.sequence.tasks[task].env
+            self.rows["evaluations"].append([*where, *self.evaluator(policy, task, episodes)])
+        for name, value in self.losses.items():
+            self._log(name, value)
+        return policies
+
+    def _end_task(self, context: Context) -> None:
+        clock = self.clock
+        self.method, self.agent = self.method.end_task(self.agent, context)
+        begun = self.spec.tasks if self.method.interleaved else clock.task + 1
+        policies = self._evaluate(list(range(begun)), self.plan.evaluation.final_episodes)
+        self.policies.save(clock.task + 1, policies)
+        for position in range(1, clock.task + 1):
+            mean, std = drift(self.policies.load(position, after=position), policies[position])
+            self._log("mean_drift", mean, position)
+            self._log("std_drift", std, position)
+        self._log("parameter_count", self.method.parameter_count(self.agent.actor.params))
+        kept = 0 if self.plan.protocol.reset_buffer else len(self.buffer)
+        self._log("stored_transitions", self.method.stored_transitions() + kept)
+        self.clock, self.losses = Clock(clock.task + 1, episode=clock.episode, earlier_steps=clock.total), {}
+        if self.finished:
+            self.buffer.clear()
+
+    def _context(self, rng: np.random.Generator, previous_step: int = 0, episode_return: float = 0.0) -> Context:
+        clock = self.clock
+        return Context(self.plan, clock.task, clock.step, previous_step, episode_return, self.buffer, rng, self._log)
+
+    def _log(self, name: str, value: float, position: int | None = None) -> None:
+        self.rows["diagnostics"].append([self.clock.total, position or self.clock.task + 1, name, float(value)])
