@@ -2,12 +2,12 @@
 
 import time
 from collections.abc import Iterator, Sequence
-from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
 from pydantic import Field
 
+from ssde.allocation.cache import remembered
 from ssde.allocation.coding import draw_dictionary, sparse_code
 from ssde.allocation.embeddings import embed, shorten
 from ssde.config.schema import Section
@@ -45,20 +45,28 @@ class Allocation(NamedTuple):
 
 
 def allocate(
-    descriptions: Sequence[str | None], layers: int, width: int, seed: int, options: AllocationOptions
+    descriptions: Sequence[str | None],
+    layers: int,
+    width: int,
+    seed: int,
+    options: AllocationOptions,
+    cached: bool = True,
 ) -> Iterator[Allocation]:
     """Each task's units in turn: those with a positive coefficient in either of its two codes."""
+    solve = remembered(_positive_units) if cached else _positive_units
     texts = require_descriptions(descriptions)
     lambdas = np.linspace(options.lambda_task, options.lambda_task_last or options.lambda_task, len(texts))
     for position, (text, lambda_task) in enumerate(zip(texts, lambdas, strict=True), 1):
-        problem = text, layers, width, seed, options.unit_atoms
-        shared, seconds = _positive_units(*problem, SHARED, options.lambda_shared)
+        problem = shorten(embed(text), width), layers, width, seed, options.unit_atoms
+        shared, seconds = solve(*problem, SHARED, options.lambda_shared)
         own, more_seconds = np.zeros_like(shared), 0.0
         if options.task_dictionary:
-            own, more_seconds = _positive_units(*problem, position, lambda_task)
+            own, more_seconds = solve(*problem, position, float(lambda_task))
         allocation = Allocation(shared, own, seconds + more_seconds)
         if not allocation.units.any(axis=1).all():
-            raise UserError(f"Task {position} gets no unit in one layer. Widen the actor or lower the lambdas.")
+            raise UserError(
+                f"Task {position} gets no unit in one layer. Widen the actor or lower the lambdas."
+            )
         yield allocation
 
 
@@ -66,20 +74,27 @@ def require_descriptions(descriptions: Sequence[str | None]) -> list[str]:
     """The descriptions, once it is certain that each exists and can be embedded."""
     for position, text in enumerate(descriptions, 1):
         if not text:
-            raise UserError(f"Task {position} has no description, which allocation needs. Add one to its entry.")
+            raise UserError(
+                f"Task {position} has no description, which allocation needs. Add one to its entry."
+            )
         embed(text)
     return [str(text) for text in descriptions]
 
 
-@lru_cache(maxsize=4096)
 def _positive_units(
-    text: str, layers: int, width: int, seed: int, unit_atoms: bool, dictionary: int, sparsity: float
+    embedding: np.ndarray,
+    layers: int,
+    width: int,
+    seed: int,
+    unit_atoms: bool,
+    dictionary: int,
+    sparsity: float,
 ) -> tuple[np.ndarray, float]:
-    embedding = shorten(embed(text), width)
     start = time.perf_counter()
     units = np.empty((layers, width), bool)
     for layer in range(layers):
-        atoms = draw_dictionary(stream(seed, "dictionary", dictionary, layer), len(embedding), width, unit_atoms)
+        atoms = draw_dictionary(
+            stream(seed, "dictionary", dictionary, layer), len(embedding), width, unit_atoms
+        )
         units[layer] = sparse_code(embedding, atoms, sparsity) > 0
-    units.flags.writeable = False
     return units, time.perf_counter() - start

@@ -37,8 +37,8 @@ def scatter(full: Layers, units: np.ndarray, gathered: Layers) -> Layers:
 
 
 def padded_width(units: np.ndarray) -> int:
-    """One width for all of a task's layers, in steps of 8, so that most tasks share a compiled update."""
-    return -(-int(units.sum(axis=1).max()) // 8) * 8
+    """One width that holds every layer of every task, so that a run compiles its update once."""
+    return -(-int(units.sum(axis=-1).max()) // 8) * 8
 
 
 def pad(layers: Layers, width: int) -> Layers:

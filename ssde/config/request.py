@@ -11,7 +11,7 @@ from ssde.config.presets import PRESETS, preset_values
 from ssde.config.schema import Section, build
 from ssde.config.settings import MAX_SEED, SECTIONS, Budget
 from ssde.errors import UserError, unknown
-from ssde.methods import find_method
+from ssde.methods import METHODS, find_method
 from ssde.tasks.sequences import find_sequence
 
 
@@ -36,7 +36,11 @@ class Config:
         preset = str(self.preset).strip().lower()
         if preset not in PRESETS:
             raise unknown("preset", self.preset, PRESETS)
-        if isinstance(self.seed, bool) or not isinstance(self.seed, Integral) or not 0 <= self.seed <= MAX_SEED:
+        if (
+            isinstance(self.seed, bool)
+            or not isinstance(self.seed, Integral)
+            or not 0 <= self.seed <= MAX_SEED
+        ):
             raise UserError(f"The seed must be a whole number from 0 to {MAX_SEED}, not {self.seed!r}.")
         sequence = find_sequence(self.sequence)
         name, method = find_method(self.method)
@@ -69,12 +73,26 @@ class Config:
         return plan
 
 
+def option_rows() -> list[list[str]]:
+    """A header, then every option with its value in each preset on Meta-World, and its meaning."""
+    schema = {"": Budget, **SECTIONS} | {kind.section: kind.Options for _, kind in map(find_method, METHODS)}
+    presets = [_flatten(_build_sections(schema, preset_values(preset, "metaworld-v2"))) for preset in PRESETS]
+    rows = [["option", *PRESETS, "meaning"]]
+    for section, kind in schema.items():
+        for name, about in kind.model_fields.items():
+            key = _dotted(section, name)
+            rows.append([key, *(str(values[key]).lower() for values in presets), str(about.description)])
+    return rows
+
+
 def _dotted(section: str, name: str) -> str:
     return f"{section}.{name}" if section else name
 
 
 def _build_sections(schema: dict[str, type[Section]], values: dict[str, Any]) -> dict[str, Section]:
-    homes = {_dotted(section, name): (section, name) for section in schema for name in schema[section].model_fields}
+    homes = {
+        _dotted(section, name): (section, name) for section in schema for name in schema[section].model_fields
+    }
     grouped: dict[str, dict[str, Any]] = {section: {} for section in schema}
     for key, value in values.items():
         if key not in homes:
@@ -103,4 +121,6 @@ def _check_together(plan: Plan) -> None:
     if plan.sac.buffer_size < plan.sac.batch_size:
         raise UserError(f"sac.buffer_size must be at least sac.batch_size, which is {plan.sac.batch_size}.")
     if plan.sequence.benchmark == "gym" and plan.protocol.features != "raw":
-        raise UserError("protocol.features=relative is for Meta-World's observations. Use raw with gym: tasks.")
+        raise UserError(
+            "protocol.features=relative is for Meta-World's observations. Use raw with gym: tasks."
+        )

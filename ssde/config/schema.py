@@ -21,6 +21,8 @@ class Section(BaseModel):
         """Read `1e6` as a whole number and `Mean` as `mean`, but never `true` as 1."""
         annotation = cls.model_fields[str(info.field_name)].annotation
         kinds = {annotation, *get_args(annotation)}
+        if type(None) in kinds and str not in kinds and str(value).strip().lower() in ("none", "null"):
+            return None
         if kinds & {int, float}:
             if isinstance(value, bool):
                 raise ValueError("it must be a number")
@@ -40,7 +42,9 @@ S = TypeVar("S", bound=Section)
 def build(section: type[S], values: Any, prefix: str = "") -> S:
     """Check `values` against `section`. `prefix` goes before a setting's name in an error."""
     if not isinstance(values, Mapping):
-        raise UserError(f"Expected 'name: value' lines ({', '.join(section.model_fields)}), found {values!r:.60}.")
+        raise UserError(
+            f"Expected 'name: value' lines ({', '.join(section.model_fields)}), found {values!r:.60}."
+        )
     for name in values:
         if name not in section.model_fields:
             raise unknown("key", f"{prefix}{name}", (prefix + field for field in section.model_fields))

@@ -41,7 +41,7 @@ class Sac(Section):
     """How fast the target critics follow."""
     entropy_per_action: float = Field(-0.5, ge=-10, le=0.69)
     """Target entropy for each action dimension (Meta-World has four)."""
-    initial_temperature: float = Field(2.718281828, gt=0, le=100)
+    initial_temperature: float = Field(2.718, gt=0, le=100)
     """Weight of the entropy when a task begins."""
     reward_scale: float = Field(0.005, gt=0, le=1e6)
     """Factor on the rewards that the learner sees."""
@@ -107,3 +107,8 @@ class Budget(Section):
 
 
 SECTIONS: dict[str, type[Section]] = {"sac": Sac, "protocol": Protocol, "evaluation": Evaluation}
+
+
+def is_shared(option: str) -> bool:
+    """Whether a dotted option is one that all methods have, not a method's own."""
+    return option in Budget.model_fields or option.partition(".")[0] in SECTIONS

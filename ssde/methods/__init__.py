@@ -1,9 +1,10 @@
 """The continual-learning methods, and how a name finds one."""
 
 import importlib
-import importlib.util
 import sys
+from functools import cache
 from pathlib import Path
+from types import ModuleType
 from typing import TYPE_CHECKING
 
 from ssde.errors import UserError, unknown
@@ -16,6 +17,18 @@ METHODS = {
     "ssde-released": "ssde:SsdeReleased",
     "finetune": "finetune:Finetune",
     "single-task": "single_task:SingleTask",
+    "l2": "l2:L2",
+    "ewc": "ewc:Ewc",
+    "mas": "mas:Mas",
+    "vcl": "vcl:Vcl",
+    "packnet": "packnet:PackNet",
+    "hat": "hat:Hat",
+    "cotasp": "cotasp:CoTasp",
+    "reservoir": "reservoir:Reservoir",
+    "agem": "agem:AGem",
+    "clonex": "clonex:ClonEx",
+    "mtl": "mtl:MultiTask",
+    "mtl-popart": "mtl_popart:MultiTaskPopArt",
 }
 """Each built-in name, with its module in this folder and its class."""
 
@@ -38,11 +51,8 @@ def _load_class(path: Path, class_name: str) -> "type[Method]":
     if not path.is_file():
         raise UserError(f"The method's file {path} does not exist.")
     module_name = f"ssde_user_{path.stem}"
-    spec = importlib.util.spec_from_file_location(module_name, path)
-    assert spec is not None
-    module = sys.modules[module_name] = importlib.util.module_from_spec(spec)
     try:
-        exec(compile(path.read_bytes(), path, "exec"), vars(module))
+        module = sys.modules[module_name] = _import(module_name, path.resolve(), path.read_bytes())
     except Exception as error:
         raise UserError(f"{path} fails when it is imported: {type(error).__name__}: {error}") from None
     found = {
@@ -55,3 +65,12 @@ def _load_class(path: Path, class_name: str) -> "type[Method]":
     if class_name not in found:
         raise unknown(f"class in {path}:", class_name, found)
     return found[class_name]
+
+
+@cache
+def _import(name: str, path: Path, source: bytes) -> ModuleType:
+    """Run a user's file, once for each version of it."""
+    module = sys.modules[name] = ModuleType(name)
+    module.__file__ = str(path)
+    exec(compile(source, path, "exec"), vars(module))
+    return module

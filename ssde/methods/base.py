@@ -15,6 +15,9 @@ from ssde.sac.agent import Agent
 from ssde.sac.hooks import Hooks, Spec, Tree
 from ssde.sac.replay import Buffer
 
+NO_KEY = np.zeros(2, np.uint32)
+"""The key for a call that must not be random."""
+
 
 @dataclass(frozen=True)
 class Context:
@@ -104,7 +107,7 @@ class Method(Hooks):
 
     def policy(self, params: Tree, task: int) -> Network:
         """The network that is scored on `task` and stored, whether that task is past, current or to come."""
-        return self.network(params, task, np.zeros(2, np.uint32))
+        return self.network(params, task, NO_KEY)
 
     def parameter_count(self, params: Tree) -> int:
         """The numbers needed to play every task."""

@@ -4,7 +4,7 @@ import jax
 import jax.numpy as jnp
 import numpy as np
 
-from ssde.methods.base import Context, Method
+from ssde.methods.base import NO_KEY, Context, Method
 from ssde.sac.actor import Array
 from ssde.sac.agent import Trained
 from ssde.sac.hooks import Tree
@@ -26,11 +26,11 @@ def distil(method: Method, params: Tree, context: Context, share: float) -> Tree
 @jax.jit
 def _steps(actor: Trained, method: Method, observations: Array, task: Array) -> Trained:
     def divergence(params: Tree, x: Array) -> Array:
-        mean, std = method.distribution(params, x, task, jnp.zeros(2, jnp.uint32))
+        mean, std = method.distribution(params, x, task, NO_KEY)
         return ((mean**2 + std**2 - 1) / 2 - jnp.log(std)).mean()
 
     def step(actor: Trained, x: Array) -> tuple[Trained, None]:
         gradient = jax.grad(divergence)(actor.params, x)
-        return actor.step(gradient, method.spec.sac.learning_rate, method.trainable()), None
+        return actor.step(gradient, method.spec.sac.learning_rate, method.trainable(jnp.int32(0))), None
 
     return jax.lax.scan(step, actor, observations)[0]

@@ -55,7 +55,9 @@ class Ssde(Method):
     def create(cls, spec: Spec, plan: Plan, rng: np.random.Generator) -> Self:
         options, layers, width = plan.options, spec.sac.actor_layers, spec.sac.sparse_width
         assert isinstance(options, SsdeOptions)
-        tasks = list(allocate([task.description for task in plan.sequence.tasks], layers, width, plan.seed, options))
+        tasks = list(
+            allocate([task.description for task in plan.sequence.tasks], layers, width, plan.seed, options)
+        )
         head = new_layer(rng, width, 2 * spec.actions, variance=HEAD_VARIANCE)
         full = *new_trunk(rng, spec.inputs, width, layers), head
         return cls(
@@ -73,15 +75,17 @@ class Ssde(Method):
 
     def network(self, params: Layers, task: Array, key: Array) -> Network:
         """Eq. 6: trainable weights count fully, frozen ones times beta."""
-        return Network(jax.tree.map(lambda weight, factor: weight * factor, params, self.strength), self.active)
+        return Network(
+            jax.tree.map(lambda weight, factor: weight * factor, params, self.strength), self.active
+        )
 
-    def trainable(self) -> Layers:
+    def trainable(self, updates: Array) -> Layers:
         return self.free
 
     def begin_task(self, agent: Agent, context: Context) -> tuple[Self, Agent]:
         task, units = context.task, self.units[context.task]
         new = self._with_first_std_head() if self.options.shared_std else self
-        width, free = padded_width(units), self.free_weights(task)
+        width, free = padded_width(self.units), self.free_weights(task)
         new = new.replace(
             task=task,
             free=pad(free, width),
@@ -90,7 +94,9 @@ class Ssde(Method):
         )
         start = distil(new, pad(gather(new.full(task), units), width), context, self.options.distil)
         context.log("allocation_seconds", self.seconds[task])
-        context.log("utilization", utilization(self.units[: task + 1], self.spec.inputs, 2 * self.spec.actions))
+        context.log(
+            "utilization", utilization(self.units[: task + 1], self.spec.inputs, 2 * self.spec.actions)
+        )
         context.log("free_weights", sum(layer.weight.sum() for layer in free))
         context.log("trainable_share_first_layer", trainable_shares(self.units, task)[0])
         return new.replace(start=start), agent.with_actor(start)
@@ -150,7 +156,7 @@ class Ssde(Method):
         """Return the dormant units' trainable weights to their values at the task's start."""
         released = self.options.reset_rule == "released"
         chosen = (dormant.released_weights if released else dormant.connected_weights)(network, units)
-        chosen = jax.tree.map(np.logical_and, pad(chosen, padded_width(self.units[self.task])), self.free)
+        chosen = jax.tree.map(np.logical_and, pad(chosen, padded_width(self.units)), self.free)
         params = jax.tree.map(np.where, chosen, self.start, actor.params)
         if released:
             return Trained.fresh(params)

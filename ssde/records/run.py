@@ -90,7 +90,11 @@ class Run:
         if self.finished and len(table) != self.record["rows"][name]:
             raise damaged(path, f"it has {len(table)} rows of {self.record['rows'][name]}")
         for column, kind in columns.items():
-            if len(table) and kind is not str and table[column].dtype.kind not in ("i" if kind is int else "if"):
+            if (
+                len(table)
+                and kind is not str
+                and table[column].dtype.kind not in ("i" if kind is int else "if")
+            ):
                 raise damaged(path, f"its column {column} holds something other than numbers")
         return table
 

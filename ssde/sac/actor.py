@@ -39,7 +39,7 @@ def normalise(z: Array, active: Array | None = None, xp: Any = np) -> Array:
     z = z if active is None else z * active
     z = z - z.sum(-1, keepdims=True) / count
     z = z if active is None else z * active
-    return z / xp.sqrt((z * z).sum(-1, keepdims=True) / count + 1e-6)
+    return z * (1 / xp.sqrt((z * z).sum(-1, keepdims=True) / count + 1e-6))  # one division a row, not a unit
 
 
 def leaky_relu(z: Array, xp: Any = np) -> Array:

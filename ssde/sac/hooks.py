@@ -36,6 +36,11 @@ class Actor(NamedTuple):
     trunk: tuple[Layer, ...]
     heads: Layer
 
+    @classmethod
+    def new(cls, rng: np.random.Generator, spec: Spec, width: int) -> "Actor":
+        trunk = new_trunk(rng, spec.inputs, width, spec.sac.actor_layers)
+        return cls(trunk, new_layer(rng, spec.tasks, width, 2 * spec.actions, variance=HEAD_VARIANCE))
+
 
 class Hooks(struct.PyTreeNode):
     """Pure functions with plain SAC as their default. `task` counts from 0; `key` is a JAX random key."""
@@ -55,9 +60,7 @@ class Hooks(struct.PyTreeNode):
 
     def new_actor(self, rng: np.random.Generator) -> Tree:
         """The parameters that SAC trains, of any structure that `network` understands."""
-        spec = self.spec
-        trunk = new_trunk(rng, spec.inputs, self.width, spec.sac.actor_layers)
-        return Actor(trunk, new_layer(rng, spec.tasks, self.width, 2 * spec.actions, variance=HEAD_VARIANCE))
+        return Actor.new(rng, self.spec, self.width)
 
     def network(self, params: Tree, task: Array, key: Array) -> Network:
         """The network that plays `task` while it is being trained."""
@@ -71,8 +74,11 @@ class Hooks(struct.PyTreeNode):
         """A term added to the actor's loss."""
         return 0.0
 
-    def trainable(self) -> Tree | None:
-        """Booleans shaped like the actor's parameters, or None for all. The rest stays bit for bit."""
+    def trainable(self, updates: Array) -> Tree | None:
+        """Booleans that broadcast to the actor's parameters, or None for all. The rest stays bit for bit.
+
+        `updates` counts the actor's updates since its Adam state was last reset.
+        """
         return None
 
     def adjust_gradient(self, gradient: Tree, gradient_on: Callable[[Batch], Tree], key: Array) -> Tree:

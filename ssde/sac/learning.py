@@ -4,6 +4,7 @@ import math
 
 import numpy as np
 
+from ssde.config.settings import Sac
 from ssde.sac.agent import Agent, Trained
 from ssde.sac.hooks import Hooks
 from ssde.sac.replay import Buffer
@@ -16,12 +17,23 @@ def new_agent(hooks: Hooks, rng: np.random.Generator) -> Agent:
     return Agent(Trained.fresh(actor), Trained.fresh(critics), critics, Trained.fresh(log_temperatures))
 
 
+def learning_rate(sac: Sac, done: float) -> float:
+    """Adam's step size once the share `done` of the training has passed."""
+    return sac.learning_rate * float(np.interp(done, (2 / 3, 1), (1, sac.final_learning_rate)))
+
+
 def updates_per_dispatch(hooks: Hooks) -> int:
     return ROUNDS * hooks.spec.sac.actor_every
 
 
 def learn(
-    agent: Agent, hooks: Hooks, buffer: Buffer, task: int, rng: np.random.Generator, dispatches: int, rate: float
+    agent: Agent,
+    hooks: Hooks,
+    buffer: Buffer,
+    task: int,
+    rng: np.random.Generator,
+    dispatches: int,
+    rate: float,
 ) -> tuple[Agent, Losses]:
     """Run `dispatches` (at least one) calls of `update`, and return their mean losses."""
     each = []

@@ -67,6 +67,10 @@ class Buffer:
         index = rng.integers(len(self), size=shape)
         return Batch(*(column.take(index, axis=0) for column in self._data))
 
+    def subset(self, rng: np.random.Generator, count: int, task: int) -> Batch:
+        """`count` different transitions of `task`, or all if there are fewer."""
+        return self._data.rows(rng.permutation(np.flatnonzero(self._data.task[: len(self)] == task))[:count])
+
     def latest(self, count: int) -> Batch:
         """The newest `count` transitions, or all if there are fewer."""
         return self._data.rows(np.arange(self.added - min(count, len(self)), self.added) % self.capacity)

@@ -62,7 +62,9 @@ _QUICKER = {
 def _with_quicker_helpers(function: Any) -> FunctionType:
     """The same code, finding our helpers in a private copy of its globals. The library is untouched."""
     names = function.__globals__ | _QUICKER
-    return FunctionType(function.__code__, names, function.__name__, function.__defaults__, function.__closure__)
+    return FunctionType(
+        function.__code__, names, function.__name__, function.__defaults__, function.__closure__
+    )
 
 
 class _Fast(SawyerXYZEnv):
@@ -109,7 +111,9 @@ class _Fast(SawyerXYZEnv):
             return
         scene = self.model.body_pos.tobytes()
         if self._settled is None or self._settled[0] != scene:
-            mujoco.mj_resetData(self.model, self.data)  # a new simulator's clock is at 0 too, but it is not clear
+            mujoco.mj_resetData(
+                self.model, self.data
+            )  # a new simulator's clock is at 0 too, but it is not clear
             super()._reset_hand(steps - 1)
             self._settled = scene, np.empty(mujoco.mj_stateSize(self.model, _STATE))
             mujoco.mj_getState(self.model, self.data, self._settled[1], _STATE)

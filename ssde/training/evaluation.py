@@ -20,7 +20,9 @@ class Evaluator:
         key = task, episodes, policy.digest
         if key not in self._scores:
             env, seed, sampled = self._envs[task], self._plan.seed, self._plan.evaluation.sampled
-            self._scores[key] = score([evaluation_episode(env, policy, seed, task, i, sampled) for i in range(episodes)])
+            self._scores[key] = score(
+                [evaluation_episode(env, policy, seed, task, i, sampled) for i in range(episodes)]
+            )
         return self._scores[key]
 
 

@@ -42,7 +42,7 @@ def run(
 
     SIGTERM and Ctrl-C write a checkpoint, then raise `Interrupted`. The keyword arguments change no setting.
     """
-    plan, folder = check(config), Path(out)
+    plan, folder = check_plan(config.resolve()), Path(out)
     if not (math.isfinite(checkpoint_seconds) and checkpoint_seconds >= 0):
         raise UserError(f"The time between checkpoints must be 0 seconds or more, not {checkpoint_seconds}.")
     if tensorboard:
@@ -57,7 +57,7 @@ def run(
             return earlier  # another writer finished it a moment ago
         stack.enter_context(jax.default_device(chosen))
         stack.enter_context(threadpool_limits(1))  # acting multiplies one row at a time: threads only cost
-        signals = stack.enter_context(_deferred_signals())
+        signals = stack.enter_context(deferred_signals())
         writer = RecordWriter(folder, plan.record(), provenance(chosen.device_kind), earlier)
         saved = checkpoint.load(folder / CHECKPOINT) if (folder / CHECKPOINT).exists() else None
         trainer = Trainer(plan, PolicyStore(folder), saved)
@@ -78,9 +78,8 @@ def run(
     return load_run(folder)
 
 
-def check(config: Config) -> Plan:
-    """The resolved plan, once everything that can be checked without training has been."""
-    plan = config.resolve()
+def check_plan(plan: Plan) -> Plan:
+    """The plan, once everything that can be checked without training has been."""
     sizes(plan.sequence)
     plan.method_class.check(plan)
     return plan
@@ -99,7 +98,9 @@ def find_device(name: str) -> Any:
         ) from None
 
 
-def _train(trainer: Trainer, writer: RecordWriter, watchers: list[Any], signals: list[int], period: float) -> None:
+def _train(
+    trainer: Trainer, writer: RecordWriter, watchers: list[Any], signals: list[int], period: float
+) -> None:
     writer.write("running")
     _publish(trainer, writer)
     last_save = time.monotonic()
@@ -126,7 +127,7 @@ def _publish(trainer: Trainer, writer: RecordWriter) -> None:
 
 
 @contextmanager
-def _deferred_signals() -> Iterator[list[int]]:
+def deferred_signals() -> Iterator[list[int]]:
     """Collect SIGTERM and Ctrl-C, so that the run can stop between episodes. A second Ctrl-C stops at once."""
     received: list[int] = []
 

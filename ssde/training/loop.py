@@ -15,7 +15,7 @@ from ssde.records.policy import Policy, PolicyStore
 from ssde.sac.actor import Network
 from ssde.sac.agent import Agent, Trained
 from ssde.sac.hooks import Spec
-from ssde.sac.learning import learn, new_agent, updates_per_dispatch
+from ssde.sac.learning import learn, learning_rate, new_agent, updates_per_dispatch
 from ssde.sac.replay import Buffer, n_step_transitions
 from ssde.seeds import stream
 from ssde.tasks.envs import EnvPool, sizes
@@ -65,6 +65,7 @@ class Trainer:
         self.clock = Clock()
         self.rows: dict[str, list[list[Any]]] = {"evaluations": [], "diagnostics": []}
         self.losses: dict[str, float] = {}
+        self._on_device: tuple[Any, Any] = None, None
         if state is None:
             self.method = plan.method_class.create(self.spec, plan, stream(plan.seed, "method"))
             self.agent = new_agent(self.method, stream(plan.seed, "agent"))
@@ -81,7 +82,9 @@ class Trainer:
     def state(self) -> dict[str, Any]:
         if not all(np.isfinite(leaf).all() for leaf in jax.tree.leaves(jax.device_get(self.agent))):
             raise self._diverged("A weight")
-        names = [field.name for field in dataclasses.fields(self.method) if field.name not in ("spec", "options")]
+        names = [
+            field.name for field in dataclasses.fields(self.method) if field.name not in ("spec", "options")
+        ]
         return {
             "method": {name: getattr(self.method, name) for name in names},
             "agent": self.agent,
@@ -162,9 +165,15 @@ class Trainer:
         rewards = episode.rewards / protocol.action_repeat
         if sac.log_rewards:
             rewards = np.sign(rewards) * np.log1p(np.abs(rewards))
-        columns = features(protocol.features, episode.observations), episode.actions, rewards * sac.reward_scale
+        columns = (
+            features(protocol.features, episode.observations),
+            episode.actions,
+            rewards * sac.reward_scale,
+        )
         self.buffer.add(
-            n_step_transitions(*columns, terminated=episode.terminated, task=task, n=sac.n_step, discount=sac.discount)
+            n_step_transitions(
+                *columns, terminated=episode.terminated, task=task, n=sac.n_step, discount=sac.discount
+            )
         )
 
     def _learn(self, decisions: int, rng: np.random.Generator) -> None:
@@ -173,9 +182,14 @@ class Trainer:
         dispatches, clock.owed_updates = divmod(owed, updates_per_dispatch(self.method))
         if not dispatches:
             return
-        done = clock.total / self.plan.total_steps if self.method.interleaved else clock.step / self.plan.budget(clock.task)
-        rate = sac.learning_rate * float(np.interp(done, (2 / 3, 1), (1, sac.final_learning_rate)))
-        hooks = self.method.for_updates()
+        done = (
+            clock.total / self.plan.total_steps
+            if self.method.interleaved
+            else clock.step / self.plan.budget(clock.task)
+        )
+        if self._on_device[0] is not self.method:  # a method is immutable, so its memory is copied only once
+            self._on_device = self.method, jax.device_put(self.method.for_updates())
+        hooks, rate = self._on_device[1], learning_rate(sac, done)
         self.agent, losses = learn(self.agent, hooks, self.buffer, clock.task, rng, int(dispatches), rate)
         self.losses = losses._asdict()
         for name, value in self.losses.items():
@@ -217,9 +231,15 @@ class Trainer:
         if self.finished:
             self.buffer.clear()
 
-    def _context(self, rng: np.random.Generator, previous_step: int = 0, episode_return: float = 0.0) -> Context:
+    def _context(
+        self, rng: np.random.Generator, previous_step: int = 0, episode_return: float = 0.0
+    ) -> Context:
         clock = self.clock
-        return Context(self.plan, clock.task, clock.step, previous_step, episode_return, self.buffer, rng, self._log)
+        return Context(
+            self.plan, clock.task, clock.step, previous_step, episode_return, self.buffer, rng, self._log
+        )
 
     def _log(self, name: str, value: float, position: int | None = None) -> None:
-        self.rows["diagnostics"].append([self.clock.total, position or self.clock.task + 1, name, float(value)])
+        self.rows["diagnostics"].append(
+            [self.clock.total, position or self.clock.task + 1, name, float(value)]
+        )

@@ -51,7 +51,9 @@ class TensorBoard:
     @staticmethod
     def require() -> None:
         if find_spec("tensorboardX") is None:
-            raise UserError("TensorBoard logs need tensorboardX. In the project's folder run: pip install '.[tensorboard]'")
+            raise UserError(
+                "TensorBoard logs need tensorboardX. In the project's folder run: pip install '.[tensorboard]'"
+            )
 
     def __init__(self, trainer: Trainer, folder: Path) -> None:
         from tensorboardX import SummaryWriter

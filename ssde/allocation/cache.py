@@ -1,0 +1,48 @@
+"""Solved masks are kept on disk, so that no problem is solved twice. The folder can be deleted at any time."""
+
+import hashlib
+import os
+from collections.abc import Callable
+from contextlib import suppress
+from functools import cache
+from importlib.metadata import version
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from ssde.errors import UserError
+from ssde.records.files import read_arrays
+
+Solver = Callable[..., tuple[np.ndarray, float]]
+
+
+def remembered(solve: Solver) -> Solver:
+    """`solve(embedding, *settings)`, which returns masks and its time, looked up first."""
+
+    def look_up(embedding: np.ndarray, *settings: Any) -> tuple[np.ndarray, float]:
+        key = hashlib.sha256(_solver_version() + embedding.tobytes() + repr(settings).encode()).hexdigest()
+        path = (
+            Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache") / "ssde" / "masks" / f"{key}.npz"
+        )
+        with suppress(UserError):  # missing, or caught half written: the checksums tell
+            arrays = read_arrays(path, "")
+            return arrays["units"], float(arrays["seconds"])
+        units, seconds = solve(embedding, *settings)
+        with suppress(OSError):
+            path.parent.mkdir(parents=True, exist_ok=True)
+            np.savez_compressed(path, units=units, seconds=seconds)
+        return units, seconds
+
+    return look_up
+
+
+@cache
+def _solver_version() -> bytes:
+    """It changes with any code that decides a mask."""
+    here = Path(__file__).parent
+    sources = here / "coding.py", here / "masks.py", here.parent / "seeds.py"
+    return (
+        b"".join(path.read_bytes() for path in sources)
+        + f"{version('scikit-learn')} {np.__version__}".encode()
+    )

@@ -1,0 +1,110 @@
+"""Sorting runs into groups that differ in nothing but the seed."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from ssde.errors import UserError
+from ssde.records.run import Run
+from ssde.records.writer import SIMULATORS, differences
+
+
+class Scores(NamedTuple):
+    """Each of shape (seeds, tasks)."""
+
+    final: np.ndarray
+    """At the run's end."""
+    own: np.ndarray
+    """At the task's own end."""
+    area: np.ndarray
+    """The mean of the task's learning curve."""
+
+
+@dataclass(frozen=True)
+class Group:
+    runs: tuple[Run, ...]
+
+    @property
+    def config(self) -> dict[str, Any]:
+        return self.runs[0].config
+
+    @property
+    def label(self) -> str:
+        """The method, and whatever was changed from the preset."""
+        changes = ", ".join(f"{key}={value}" for key, value in self.config["changes"].items())
+        return self.config["method"] + (f" ({changes})" if changes else "")
+
+    @property
+    def seeds(self) -> list[int]:
+        return [run.config["seed"] for run in self.runs]
+
+    @property
+    def tasks(self) -> list[str]:
+        return [task["env"] for task in self.config["tasks"]]
+
+    @cached_property
+    def measure(self) -> str:
+        """The column that scores a task: success, or the return where a task has no success flag."""
+        flagged = all(run.evaluations["success_any"].notna().all() for run in self.runs)
+        return "success_any" if flagged else "mean_return"
+
+    @cached_property
+    def scores(self) -> Scores:
+        return Scores(*np.stack([_scores(run, self.measure) for run in self.runs], axis=1))
+
+
+def simulator(run: Run) -> str:
+    packages = run.record["provenance"]["packages"]
+    names = ("gymnasium",) if run.config["benchmark"] == "gym" else SIMULATORS
+    return ", ".join(f"{name} {packages.get(name)}" for name in names)
+
+
+def group_runs(runs: Iterable[Run]) -> list[Group]:
+    """The finished runs by sequence, method and options. Runs that must not be pooled are refused."""
+    cells: dict[tuple[str, ...], list[Run]] = {}
+    for run in runs:
+        if run.finished:
+            config = run.config
+            cells.setdefault((config["sequence"], config["method"], repr(config["changes"])), []).append(run)
+    groups = [Group(tuple(sorted(cells[key], key=lambda run: run.config["seed"]))) for key in sorted(cells)]
+    for group in groups:
+        for earlier, run in zip(group.runs, group.runs[1:], strict=False):
+            if reason := _why_not_pooled(earlier, run):
+                raise UserError(
+                    f"Cannot pool {earlier.folder} with {run.folder}: {reason}. Report them apart."
+                )
+    return groups
+
+
+def _why_not_pooled(a: Run, b: Run) -> str | None:
+    for name, first, second in (
+        ("preset", a.config["preset"], b.config["preset"]),
+        ("reward version", a.config["benchmark"], b.config["benchmark"]),
+        ("simulator version", simulator(a), simulator(b)),
+        *differences(a.config | {"seed": 0}, b.config | {"seed": 0}),
+    ):
+        if first != second:
+            return f"they differ in {name} ({first} against {second})"
+    return f"both are seed {a.config['seed']}" if a.config["seed"] == b.config["seed"] else None
+
+
+def _scores(run: Run, measure: str) -> np.ndarray:
+    table = run.evaluations
+    step, training, position, score = (
+        table[name].to_numpy() for name in ("step", "training_position", "position", measure)
+    )
+    result, start = np.empty((3, len(run.config["tasks"]))), 0
+    for task in range(result.shape[1]):
+        scored = position == task + 1
+        curve = scored & (training == task + 1)
+        if not curve.any():
+            raise UserError(
+                f"{run.folder} has no evaluation of position {task + 1}. Restore its evaluations.csv."
+            )
+        # Each point stands for the steps since the one before. With even spacing this is the plain mean.
+        area = np.average(score[curve], weights=np.diff(step[curve], prepend=start))
+        result[:, task], start = (score[scored][-1], score[curve][-1], area), step[curve][-1]
+    return result

@@ -1,0 +1,92 @@
+"""Performance, forgetting and forward transfer (Eq. 9)."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from ssde.analysis import intervals
+from ssde.analysis.groups import Group, simulator
+from ssde.analysis.intervals import Estimate
+from ssde.config.settings import is_shared
+
+REFERENCE = "single-task"
+CEILING = 0.95
+"""A task whose reference area is above this leaves no room for transfer, and dividing would blow up noise."""
+
+
+class Metric(NamedTuple):
+    estimate: Estimate
+    values: np.ndarray
+    """Of shape (seeds, tasks); NaN for a task where the metric is unavailable."""
+
+    @property
+    def per_seed(self) -> np.ndarray:
+        return np.nanmean(self.values, axis=1)
+
+    @property
+    def per_task(self) -> np.ndarray:
+        return self.values.mean(axis=0)
+
+
+def _plain(values: np.ndarray) -> Metric:
+    return Metric(intervals.mean(values.mean(axis=1)), values)
+
+
+def performance(group: Group) -> Metric:
+    """P: the mean over tasks of the success at the run's end."""
+    return _plain(group.scores.final)
+
+
+def forgetting(group: Group) -> Metric | None:
+    """F: the mean drop from a task's own end to the run's end. Interleaved tasks have no end of their own."""
+    return None if group.config["interleaved"] else _plain(group.scores.own - group.scores.final)
+
+
+def area(group: Group) -> Metric | None:
+    """AUC: the mean height of the tasks' learning curves."""
+    return None if group.config["interleaved"] else _plain(group.scores.area)
+
+
+def forward_transfer(group: Group, among: Sequence[Group]) -> Metric | None:
+    """FT: the mean of (AUC - B) / (1 - B), where B is the area of the single-task runs found in `among`.
+
+    The areas are averaged over seeds before dividing. None where there is no such reference.
+    """
+    reference = reference_areas(group, among)
+    if reference is None or not (room := reference.mean(axis=0) <= CEILING).any():
+        return None
+
+    def gain(ours: np.ndarray, theirs: np.ndarray) -> np.ndarray:
+        return (ours - theirs) / (1 - np.minimum(theirs, CEILING))
+
+    areas = group.scores.area
+    estimate = intervals.estimate(lambda a, b: gain(a, b).mean(axis=-1), areas[:, room], reference[:, room])
+    return Metric(estimate, np.where(room, gain(areas, reference.mean(axis=0)), np.nan))
+
+
+def reference_areas(group: Group, among: Sequence[Group]) -> np.ndarray | None:
+    """The single-task areas for the group's tasks, of shape (seeds, tasks). CW10's serve CW20 as well."""
+    if group.config["method"] == REFERENCE or group.config["interleaved"] or group.measure != "success_any":
+        return None
+    wanted = _budgets(group)
+    references = [
+        other for other in among if other.config["method"] == REFERENCE and _setup(other) == _setup(group)
+    ]
+    for other in sorted(references, key=lambda other: _budgets(other) != wanted):
+        offered = _budgets(other)
+        if offered == wanted:
+            return other.scores.area
+        if set(wanted) <= set(offered):
+            return other.scores.area[:, [offered.index(task) for task in wanted]]
+    return None
+
+
+def _budgets(group: Group) -> list[tuple[str, int]]:
+    return [(task["env"], task["steps"]) for task in group.config["tasks"]]
+
+
+def _setup(group: Group) -> tuple:
+    config = group.config
+    shared = {key: value for key, value in config["changes"].items() if is_shared(key)}
+    return config["preset"], config["benchmark"], simulator(group.runs[0]), shared

@@ -1,0 +1,199 @@
+"""`ssde report`: the metrics of a set of runs, as data and in four formats."""
+
+import csv
+import io
+import json
+import math
+import re
+from collections.abc import Callable, Sequence
+from typing import Any
+
+from ssde.analysis import metrics
+from ssde.analysis.groups import Group, group_runs, simulator
+from ssde.analysis.intervals import LEVEL, Estimate
+from ssde.records.run import Run
+from ssde.records.status import run_status
+
+Report = dict[str, Any]
+METRICS = ("P", "F", "FT", "AUC")
+UNAVAILABLE = "unavailable"
+
+
+def build_report(runs: Sequence[Run]) -> Report:
+    """Plain data, as `--format json` prints it. An unavailable value is None."""
+    groups = group_runs(runs)
+    unfinished = [
+        {"folder": str(run.folder), **run_status(run.folder)._asdict()} for run in runs if not run.finished
+    ]
+    return {
+        "interval": LEVEL,
+        "groups": [_summary(group, groups) for group in groups],
+        "unfinished": unfinished,
+    }
+
+
+def _summary(group: Group, groups: Sequence[Group]) -> dict[str, Any]:
+    found = (
+        metrics.performance(group),
+        metrics.forgetting(group),
+        metrics.forward_transfer(group, groups),
+        metrics.area(group),
+    )
+    named = dict(zip(METRICS, found, strict=True))
+
+    def values(axis: str, index: int) -> dict[str, float | None]:
+        each = {
+            name: float(getattr(metric, axis)[index]) if metric else math.nan
+            for name, metric in named.items()
+        }
+        return {name: None if math.isnan(value) else value for name, value in each.items()}
+
+    def last(name: str) -> int | None:
+        rows = group.runs[0].diagnostic(name)
+        return int(rows["value"].iloc[-1]) if len(rows) else None
+
+    return {
+        "label": group.label,
+        **{key: group.config[key] for key in ("method", "sequence", "preset", "benchmark", "changes")},
+        "simulator": simulator(group.runs[0]),
+        "measure": "success" if group.measure == "success_any" else "return",
+        "n": len(group.runs),
+        **{name: metric.estimate._asdict() if metric else None for name, metric in named.items()},
+        "parameters": last("parameter_count"),
+        "stored_transitions": last("stored_transitions"),
+        "tasks": [
+            {"position": i + 1, "task": task, **values("per_task", i)} for i, task in enumerate(group.tasks)
+        ],
+        "seeds": [{"seed": seed, **values("per_seed", i)} for i, seed in enumerate(group.seeds)],
+    }
+
+
+def headline_rows(report: Report) -> list[list[str]]:
+    """A header, then a row for each group."""
+    rows = [["sequence", "preset", "method", "n", *METRICS, "parameters", "stored"]]
+    for group in report["groups"]:
+        label = group["label"] + (", by return" if group["measure"] == "return" else "")
+        cells = [Estimate(**group[name]).text() if group[name] else UNAVAILABLE for name in METRICS]
+        counts = [
+            "-" if group[key] is None else f"{group[key]:,}" for key in ("parameters", "stored_transitions")
+        ]
+        rows.append([group["sequence"], group["preset"], label, str(group["n"]), *cells, *counts])
+    return rows
+
+
+def _detail_rows(group: dict[str, Any]) -> list[list[str]]:
+    rows = [["", *METRICS]]
+    for entry in group["tasks"] + group["seeds"]:
+        name = f"seed {entry['seed']}" if "seed" in entry else f"{entry['position']} {entry['task']}"
+        rows.append([name, *(UNAVAILABLE if entry[key] is None else f"{entry[key]:.2f}" for key in METRICS)])
+    return rows
+
+
+def aligned(rows: Sequence[Sequence[str]]) -> str:
+    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
+    return "\n".join("  ".join(map(str.ljust, row, widths)).rstrip() for row in rows)
+
+
+def unfinished_lines(report: Report) -> list[str]:
+    return [f"Not finished, and left out: {run['folder']} ({run['state']})" for run in report["unfinished"]]
+
+
+def as_table(report: Report) -> str:
+    """The details come first, so that the summary is what a terminal ends on."""
+    parts = [
+        f"{group['label']} on {group['sequence']}, {group['preset']}\n{aligned(_detail_rows(group))}"
+        for group in report["groups"]
+    ]
+    notes = [f"Brackets: {LEVEL:.0%} intervals over seeds, from three seeds on. FT needs single-task runs."]
+    parts += [aligned(headline_rows(report)), "\n".join(notes + unfinished_lines(report))]
+    return "\n\n".join(parts) + "\n"
+
+
+def as_csv(report: Report) -> str:
+    """A row for each value. `seed` and `position` are empty where the value is a mean over them."""
+    text = io.StringIO()
+    names = (
+        "sequence",
+        "preset",
+        "method",
+        "measure",
+        "metric",
+        "seed",
+        "position",
+        "task",
+        "value",
+        "low",
+        "high",
+        "n",
+    )
+    writer = csv.DictWriter(text, names, extrasaction="ignore", lineterminator="\n")
+    writer.writeheader()
+    for group in report["groups"]:
+        for metric in METRICS:
+            common = group | {"method": group["label"], "metric": metric}
+            rows = [
+                group[metric] or {"value": None},
+                *(task | {"value": task[metric]} for task in group["tasks"]),
+            ]
+            for row in rows + [seed | {"value": seed[metric], "n": 1} for seed in group["seeds"]]:
+                row = common | row | ({"value": UNAVAILABLE} if row["value"] is None else {})
+                writer.writerow({name: _no_formula(row.get(name)) for name in names})
+    return text.getvalue()
+
+
+def _no_formula(cell: Any) -> Any:
+    """A spreadsheet would run text that starts like a formula."""
+    return f"'{cell}" if isinstance(cell, str) and cell.startswith(("=", "+", "-", "@", "\t", "\r")) else cell
+
+
+_LATEX = {
+    "\\": "textbackslash",
+    "~": "textasciitilde",
+    "^": "textasciicircum",
+    "<": "textless",
+    ">": "textgreater",
+    "|": "textbar",
+}
+
+
+def _latex_text(text: str) -> str:
+    text = re.sub(
+        r"[&%$#_{}\\~^<>|]", lambda m: f"\\{_LATEX[m[0]]}{{}}" if m[0] in _LATEX else f"\\{m[0]}", text
+    )
+    return f"{{{text}}}" if text.startswith(("[", "*")) else text  # or the line break before it would take it
+
+
+def _tabular(rows: list[list[str]]) -> str:
+    header, *body = (" & ".join(map(_latex_text, row)) + r" \\" for row in rows)
+    return "\n".join(
+        [
+            rf"\begin{{tabular}}{{{'l' * len(rows[0])}}}",
+            r"\hline",
+            header,
+            r"\hline",
+            *body,
+            r"\hline",
+            r"\end{tabular}",
+        ]
+    )
+
+
+def as_latex(report: Report) -> str:
+    parts = [_tabular(headline_rows(report))]
+    for group in report["groups"]:
+        rows = _detail_rows(group)
+        rows[0][0] = f"{group['label']} on {group['sequence']}"
+        parts.append(_tabular(rows))
+    return "\n\n".join(parts) + "\n"
+
+
+def as_json(report: Report) -> str:
+    return json.dumps(report, indent=1, allow_nan=False) + "\n"
+
+
+FORMATS: dict[str, Callable[[Report], str]] = {
+    "table": as_table,
+    "csv": as_csv,
+    "latex": as_latex,
+    "json": as_json,
+}

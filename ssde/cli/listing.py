@@ -1,0 +1,43 @@
+"""`ssde list`."""
+
+from argparse import Namespace
+from collections.abc import Callable
+
+from ssde.analysis.report import aligned
+from ssde.config.presets import PURPOSES
+from ssde.config.request import option_rows
+from ssde.methods import METHODS, find_method
+from ssde.tasks.descriptions import DESCRIPTIONS
+from ssde.tasks.sequences import SEQUENCES
+
+
+def _methods() -> list[list[str]]:
+    classes = {name: find_method(name)[1] for name in METHODS}
+    return [
+        [name, f"{str(kind.__doc__).splitlines()[0]} Uses {', '.join(kind.uses)}."]
+        for name, kind in classes.items()
+    ]
+
+
+def _sequences() -> list[list[str]]:
+    return [
+        [name, benchmark, ", ".join(dict.fromkeys(envs)) + (", twice" if len(set(envs)) < len(envs) else "")]
+        for name, (benchmark, envs) in SEQUENCES.items()
+    ]
+
+
+_LISTS: dict[str, Callable[[], list[list[str]]]] = {
+    "methods": _methods,
+    "sequences": _sequences,
+    "presets": lambda: [list(item) for item in PURPOSES.items()],
+    "tasks": lambda: [list(item) for item in sorted(DESCRIPTIONS.items())],
+    "options": option_rows,
+}
+
+
+def list_command(args: Namespace) -> int:
+    for name in [args.what] if args.what else ["methods", "sequences", "presets"]:
+        print(f"{name.capitalize()}\n{aligned([['', *row] for row in _LISTS[name]()])}\n")
+    if not args.what:
+        print("See also 'ssde list tasks' and 'ssde list options'.")
+    return 0

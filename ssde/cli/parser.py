@@ -1,0 +1,138 @@
+"""The command line's grammar."""
+
+import argparse
+from pathlib import Path
+from typing import NoReturn
+
+from ssde import __version__
+from ssde.errors import UserError
+
+
+class _Parser(argparse.ArgumentParser):
+    def error(self, message: str) -> NoReturn:
+        raise UserError(f"{message[0].upper()}{message[1:]}. See '{self.prog} --help'.")
+
+
+def _pair(text: str) -> tuple[str, str]:
+    key, equals, value = text.partition("=")
+    if not (key.strip() and equals):
+        raise argparse.ArgumentTypeError(f"write NAME=VALUE, not {text!r}")
+    return key.strip(), value.strip()
+
+
+def _count(text: str) -> int:
+    if not text.isdecimal() or not 1 <= int(text) <= 1_000_000:
+        raise argparse.ArgumentTypeError(f"write a whole number from 1 to 1000000, not {text!r}")
+    return int(text)
+
+
+def _seconds(text: str) -> float:
+    try:
+        if 0 <= float(text) < float("inf"):
+            return float(text)
+    except ValueError:
+        pass
+    raise argparse.ArgumentTypeError(f"write 0 seconds or more, not {text!r}")
+
+
+def _add_pairs(parser: argparse.ArgumentParser, flag: str, help: str) -> None:
+    parser.add_argument(
+        flag, type=_pair, action="extend", nargs="+", default=[], metavar="NAME=VALUE", help=help
+    )
+
+
+def _add_config(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--method", default="ssde", help="a built-in name or file.py:Class (default: ssde)")
+    parser.add_argument("--sequence", default="cw3", help="a built-in name or a YAML file (default: cw3)")
+    parser.add_argument("--preset", default="quick", help="see 'ssde list' (default: quick)")
+    parser.add_argument("--seed", type=int, default=0, help="(default: 0)")
+    _add_pairs(parser, "--set", "replace a setting; see 'ssde list options'")
+
+
+def _add_running(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "--out", type=Path, required=True, metavar="DIR", help="the same command resumes there"
+    )
+    parser.add_argument(
+        "--device", choices=("auto", "cpu", "gpu"), default="auto", help="(default: a GPU if JAX has one)"
+    )
+    parser.add_argument("--tensorboard", action="store_true", help="also write logs for TensorBoard")
+    parser.add_argument(
+        "--checkpoint-seconds",
+        type=_seconds,
+        default=60.0,
+        metavar="S",
+        help="time between checkpoints (default: 60)",
+    )
+
+
+def make_parser() -> argparse.ArgumentParser:
+    parser = _Parser(prog="ssde", description="Continual reinforcement learning with sparse sub-networks.")
+    parser.add_argument("--version", action="version", version=f"ssde {__version__}")
+    commands = parser.add_subparsers(dest="command", required=True, metavar="COMMAND")
+
+    def command(name: str, help: str) -> argparse.ArgumentParser:
+        return commands.add_parser(name, help=help, description=help, allow_abbrev=False)
+
+    run = command("run", "train one method on one sequence")
+    _add_config(run)
+    _add_running(run)
+    run.add_argument("--quiet", action="store_true", help="show no progress bar")
+
+    allocate = command("allocate", "show SSDE's masks and capacity, with no training")
+    _add_config(allocate)
+    allocate.add_argument("--json", action="store_true", help="print JSON")
+    allocate.add_argument(
+        "--no-cache", action="store_true", help="solve again what was solved before, to time it"
+    )
+
+    report = command("report", "give P, F and FT with intervals")
+    report.add_argument(
+        "folders", nargs="+", type=Path, metavar="DIR", help="a run, or a folder with runs below it"
+    )
+    report.add_argument("--format", choices=("table", "csv", "latex", "json"), default="table")
+    report.add_argument("--preset", help="take only the runs of this preset")
+
+    rollout = command("rollout", "play a trained task")
+    rollout.add_argument("folder", type=Path, metavar="DIR")
+    rollout.add_argument(
+        "--position", type=int, required=True, help="the task's place in the sequence, from 1"
+    )
+    rollout.add_argument(
+        "--after", type=int, help="take the policy from when this position ended (default: the last)"
+    )
+    rollout.add_argument("--episodes", type=_count, default=5, help="(default: 5)")
+    rollout.add_argument("--video", type=Path, metavar="FILE.gif", help="film the first episode")
+
+    sweep = command("sweep", "do the runs of an experiment file")
+    sweep.add_argument("experiment", type=Path, metavar="FILE.yaml")
+    _add_running(sweep)
+    sweep.add_argument("--preset", help="replace the file's preset; 'paper' also takes its paper-scale keys")
+    sweep.add_argument("--seeds", type=int, nargs="+", help="replace the file's seeds")
+    sweep.add_argument("--dry-run", action="store_true", help="list the runs and estimate their cost")
+    where = sweep.add_mutually_exclusive_group()
+    where.add_argument("--workers", type=_count, help="local processes (default: one for each core)")
+    where.add_argument("--slurm-partition", metavar="P", help="submit a SLURM job array instead")
+    sweep.add_argument(
+        "--slurm-minutes",
+        type=_count,
+        default=240,
+        metavar="M",
+        help="a job requeues itself after this (default: 240)",
+    )
+    _add_pairs(sweep, "--slurm-option", "a further flag of sbatch, such as mem=4G or gres=gpu:1")
+    sweep.add_argument("--no-wait", action="store_true", help="return once SLURM has the jobs")
+
+    status = command("status", "show the done, running, failed and missing runs")
+    status.add_argument("folder", type=Path, metavar="DIR")
+
+    listing = command("list", "show the methods, sequences and presets; or the tasks, or the options")
+    listing.add_argument("what", nargs="?", choices=("methods", "sequences", "presets", "tasks", "options"))
+
+    bench = command("bench", "measure the learner's and the simulator's speed on one core")
+    bench.add_argument("--json", action="store_true", help="print JSON")
+
+    check = command("check-method", "test that a method trains, repeats, resumes and keeps its promise")
+    check.add_argument("method", metavar="file.py:Class")
+    _add_pairs(check, "--set", "replace a setting")
+    return parser

@@ -1,0 +1,108 @@
+"""`ssde sweep`."""
+
+import re
+from argparse import Namespace
+from functools import partial
+
+from ssde.analysis.report import aligned
+from ssde.cli.reading import tally
+from ssde.errors import Interrupted, UserError
+from ssde.records.status import announce, run_status
+from ssde.records.writer import is_being_written
+from ssde.training import slurm
+from ssde.training.estimate import estimate
+from ssde.training.experiments import Job, read_experiment
+from ssde.training.launch import find_device
+from ssde.training.sweep import choose_cores, outstanding, run_locally
+from ssde.training.watchers import TensorBoard
+from ssde.training.worker import Worker
+
+say = partial(print, flush=True)
+
+
+def sweep_command(args: Namespace) -> int:
+    jobs = read_experiment(args.experiment, args.preset, args.seeds)
+    left = outstanding(jobs, args.out)
+    if args.dry_run:
+        return _dry_run(jobs, left, args)
+    _check_flags(args)
+    flags = [f"--device={args.device}", f"--checkpoint-seconds={args.checkpoint_seconds}"]
+    flags += ["--tensorboard"] * args.tensorboard
+    announce(
+        args.out, "-".join(filter(None, (args.experiment.stem, args.preset))), [job.folder for job in jobs]
+    )
+    say(f"{len(jobs)} runs, of which {len(jobs) - len(left)} are done already.")
+    if args.slurm_partition is None:
+        run_locally(left, args.out, choose_cores(args.workers), flags, say)
+    elif workers := [
+        Worker.of(job, args.out, flags) for job in left if not is_being_written(args.out / job.folder)
+    ]:
+        options = {name.lstrip("-").replace("-", "_"): value for name, value in args.slurm_option}
+        arrays = slurm.submit(workers, args.out, args.slurm_partition, args.slurm_minutes, options)
+        say(
+            f"Submitted {len(workers)} runs as SLURM job {', '.join(arrays)}. Follow them with: ssde status {args.out}"
+        )
+        if args.no_wait:
+            return 0
+        try:
+            slurm.wait_for(arrays)
+        except KeyboardInterrupt:
+            raise Interrupted(f"The jobs go on. To end them: scancel {' '.join(arrays)}", 2) from None
+
+    found = {job.folder: run_status(args.out / job.folder) for job in jobs}
+    unfinished = [
+        [state, str(args.out / folder), detail]
+        for folder, (state, detail) in found.items()
+        if state != "done"
+    ]
+    say("\n".join(filter(None, (aligned(unfinished), tally(found)))))
+    return 1 if unfinished else 0
+
+
+def _check_flags(args: Namespace) -> None:
+    if args.tensorboard:
+        TensorBoard.require()
+    if args.slurm_partition is None:
+        if args.slurm_option or args.no_wait:
+            raise UserError("--slurm-option and --no-wait need --slurm-partition.")
+        choose_cores(args.workers)
+        if args.device == "gpu":
+            find_device("gpu")
+        return
+    slurm.require_slurm()
+    if args.slurm_minutes < slurm.FEWEST_MINUTES:
+        raise UserError(
+            f"--slurm-minutes must be at least {slurm.FEWEST_MINUTES}: a job stops {slurm.WARNING_SECONDS} s early."
+        )
+    for name, value in [("partition", args.slurm_partition), *args.slurm_option]:
+        if (
+            not re.fullmatch(r"[\w-]+", name) or not value.isprintable() or not value
+        ):  # they go into a shell script
+            raise UserError(
+                f"sbatch cannot take {name!r} with the value {value!r}. Write one line, such as mem=4G."
+            )
+
+
+def _dry_run(jobs: list[Job], left: list[Job], args: Namespace) -> int:
+    costs = dict(zip((job.folder for job in left), estimate([job.plan for job in left]), strict=True))
+    rows = [["run", "state", "time", "disk"]]
+    for job in jobs:
+        cost = costs.get(job.folder)
+        figures = [_duration(cost.seconds), f"{cost.kept_bytes / 1e6:.1f} MB"] if cost else ["-", "-"]
+        rows.append([str(job.folder), run_status(args.out / job.folder).state, *figures])
+    say(aligned(rows))
+    seconds, kept = (sum(cost[field] for cost in costs.values()) for field in (0, 1))
+    buffer = max((cost.buffer_bytes for cost in costs.values()), default=0)
+    say(
+        f"\n{len(left)} of {len(jobs)} runs to do: about {_duration(seconds)} of one core and {kept / 1e6:.1f} MB of disk, "
+        f"and up to {2 * buffer / 1e6:.0f} MB more for each run in progress.\n"
+        "Estimated by timing plain SAC here. Methods with wide networks or extra gradients take longer."
+    )
+    return 0
+
+
+def _duration(seconds: float) -> str:
+    for unit, size in (("days", 86_400), ("h", 3600), ("min", 60)):
+        if seconds >= 2 * size:
+            return f"{seconds / size:.1f} {unit}"
+    return f"{seconds:.0f} s"

@@ -1,0 +1,88 @@
+"""ClonEx-SAC (Wolczyk et al., 2022)."""
+
+from collections.abc import Sequence
+from typing import NamedTuple, Self
+
+import jax
+import jax.numpy as jnp
+import numpy as np
+from pydantic import Field
+
+from ssde.config.schema import Section
+from ssde.methods.base import Context, Method
+from ssde.methods.memory import Memory
+from ssde.sac.actor import Array, Network, gaussian
+from ssde.sac.agent import Agent
+from ssde.sac.hooks import Actor
+
+
+class ClonExOptions(Section):
+    coefficient: float = Field(1.0, ge=0, le=1e9)
+    """Weight of the cloning loss."""
+    memory: int = Field(10_000, ge=1, le=1_000_000)
+    """States kept of each task."""
+
+
+class Demonstration(NamedTuple):
+    observation: Array
+    task: Array
+    mean: Array
+    std: Array
+
+
+class ClonEx(Method):
+    """Behaviour cloning of the earlier tasks, and a warm-up played by whichever earlier head does best."""
+
+    memory: Memory = Memory((), 0)
+    trials: tuple[tuple[float, ...], ...] = ()
+    """Each earlier head's returns in this task's warm-up."""
+
+    Options = ClonExOptions
+    section = "clonex"
+    defaults = {"protocol.reset_critic": False}
+    uses = ("task identity", "old data")
+    critic_heads = True
+
+    def for_updates(self) -> Self:
+        return self.replace(trials=())
+
+    def penalty(self, params: Actor, task: Array, key: Array) -> Array:
+        """KL(stored || current) on a batch of stored states."""
+        old = self.memory.sample(key, self.spec.sac.batch_size)
+        mean, std = self.distribution(params, old.observation, old.task, key)
+        old_std = jnp.where(self.memory.filled > 0, old.std, 1)
+        divergence = jnp.log(std / old_std) + (old_std**2 + (old.mean - mean) ** 2) / (2 * std**2) - 0.5
+        return (self.memory.filled > 0) * self.options.coefficient * divergence.sum(-1).mean()
+
+    def begin_task(self, agent: Agent, context: Context) -> tuple[Self, Agent]:
+        memory = self.memory
+        if context.task == 0:
+            memory = Memory.empty(self._demonstrations(agent, context), self.spec.tasks * self.options.memory)
+        return self.replace(memory=memory, trials=((),) * context.task), agent
+
+    def explorers(self, params: Actor, context: Context) -> Sequence[Network]:
+        return [self.policy(params, self.explorer())] if self.trials else []
+
+    def explorer(self) -> int:
+        """Each earlier head plays once, then the one with the best mean return."""
+        return int(np.argmax([np.mean(returns) if returns else np.inf for returns in self.trials]))
+
+    def after_episode(self, agent: Agent, context: Context) -> tuple[Self, Agent]:
+        if not self.trials or context.previous_step >= context.plan.warmup(context.task):
+            return self, agent
+        trials = list(self.trials)
+        trials[self.explorer()] += (context.episode_return,)
+        return self.replace(trials=tuple(trials)), agent
+
+    def end_task(self, agent: Agent, context: Context) -> tuple[Self, Agent]:
+        return self.replace(memory=self.memory.with_rows(self._demonstrations(agent, context))), agent
+
+    def stored_transitions(self) -> int:
+        return self.memory.filled
+
+    def _demonstrations(self, agent: Agent, context: Context) -> Demonstration:
+        kept = context.buffer.subset(context.rng, self.options.memory, context.task)
+        network = self.policy(jax.device_get(agent.actor.params), context.task)
+        return Demonstration(
+            kept.observation, kept.task, *gaussian(network, self.spec.form, kept.observation)
+        )

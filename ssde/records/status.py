@@ -1,0 +1,59 @@
+"""Where each run of a sweep stands."""
+
+import json
+from pathlib import Path
+from typing import NamedTuple
+
+from ssde.errors import UserError
+from ssde.records.files import damaged, write_text
+from ssde.records.run import RECORD, load_run, run_folders
+from ssde.records.writer import is_being_written
+
+STATES = ("done", "running", "interrupted", "failed", "missing")
+FAILURE = "failure.txt"
+"""Left by a sweep whose worker ended badly, since a killed worker cannot say so itself."""
+
+
+class Status(NamedTuple):
+    state: str
+    detail: str = ""
+
+
+def run_status(folder: Path) -> Status:
+    try:
+        run = load_run(folder) if (folder / RECORD).exists() else None
+    except UserError as error:
+        return Status("failed", str(error))
+    if run and run.finished:
+        return Status("done")
+    done = (
+        f"{run.record['steps']:,} of {sum(task['steps'] for task in run.config['tasks']):,} steps"
+        if run
+        else ""
+    )
+    if is_being_written(folder):
+        return Status("running", done)
+    if run and run.status == "failed":
+        return Status("failed", run.record["error"])
+    if (folder / FAILURE).exists():
+        return Status("failed", (folder / FAILURE).read_text().strip())
+    return Status("interrupted", done) if run else Status("missing")
+
+
+def announce(root: Path, name: str, folders: list[Path]) -> None:
+    """Note which runs an experiment needs, so that those not yet begun show as missing."""
+    write_text(
+        root / "sweeps" / f"{name}.json",
+        json.dumps([folder.as_posix() for folder in folders], indent=1) + "\n",
+    )
+
+
+def statuses(root: Path) -> dict[Path, Status]:
+    """Every run that is in `root`, or that a sweep there has asked for."""
+    folders = run_folders([root])
+    for path in sorted(root.glob("sweeps/*.json")):
+        try:
+            folders += [root / name for name in json.loads(path.read_bytes())]
+        except (ValueError, TypeError) as error:
+            raise damaged(path, str(error), "Delete it, and the next sweep writes it again.") from None
+    return {folder: run_status(folder) for folder in sorted(set(folders))}

@@ -1,0 +1,96 @@
+"""What a sweep will cost, from a few seconds' measurement on this machine."""
+
+import time
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import jax
+import numpy as np
+
+from ssde.config.plan import Plan
+from ssde.config.schema import Section
+from ssde.config.settings import is_shared
+from ssde.methods.single_task import SingleTask
+from ssde.sac.learning import learn, new_agent, updates_per_dispatch
+from ssde.sac.replay import Buffer, n_step_transitions
+from ssde.tasks.envs import benchmark_env
+from ssde.training.episodes import play
+from ssde.training.loop import make_spec
+
+
+class Cost(NamedTuple):
+    seconds: float
+    kept_bytes: float
+    buffer_bytes: float
+    """More disk, and memory, while it runs."""
+
+
+class _Rates(NamedTuple):
+    step_seconds: float
+    episode_steps: float
+    update_seconds: float
+    compile_seconds: float
+    policy_bytes: int
+    agent_bytes: int
+    transition_bytes: int
+
+
+def estimate(plans: Sequence[Plan]) -> list[Cost]:
+    """Plain SAC is timed once for each sequence and shared setting. A method's own work is not counted."""
+    rates: dict[tuple, _Rates] = {}
+    costs = []
+    for plan in plans:
+        key = plan.sequence, plan.preset, *(item for item in plan.changes.items() if is_shared(item[0]))
+        if key not in rates:
+            rates[key] = _measure(plan)
+        costs.append(_cost(plan, rates[key]))
+    return costs
+
+
+def _cost(plan: Plan, rates: _Rates) -> Cost:
+    tasks, repeat = len(plan.sequence.tasks), plan.protocol.action_repeat
+    policies = tasks if plan.method_class.never_forgets else tasks * (tasks + 1) // 2
+    points = sum((plan.budget(task) - 1) // plan.eval_every for task in range(tasks))
+    episodes = points * plan.evaluation.episodes + policies * plan.evaluation.final_episodes
+    learning = plan.total_steps - sum(map(plan.warmup, range(tasks)))
+    seconds = (
+        (plan.total_steps + episodes * rates.episode_steps) * rates.step_seconds
+        + learning / repeat * plan.sac.updates_per_decision * rates.update_seconds
+        + rates.compile_seconds
+    )
+    full_actor = (plan.sac.sparse_width / plan.sac.dense_width) ** 2 if plan.method_class.sparse else 0
+    held = max(map(plan.budget, range(tasks))) if plan.protocol.reset_buffer else plan.total_steps
+    buffer = min(held / repeat, plan.sac.buffer_size) * rates.transition_bytes
+    return Cost(seconds, (policies + full_actor) * rates.policy_bytes + rates.agent_bytes, buffer)
+
+
+def _measure(plan: Plan) -> _Rates:
+    spec, rng = make_spec(plan), np.random.default_rng(0)
+    names = list(dict.fromkeys(task.env for task in plan.sequence.tasks))[:10]
+    seconds, steps = 0.0, 0
+    for name in names:
+        with benchmark_env(plan.sequence.benchmark, name, plan.protocol.action_repeat) as env:
+            start = time.process_time()
+            steps += play(env, lambda _: rng.uniform(-1, 1, spec.actions).astype(np.float32), rng).steps
+            seconds += time.process_time() - start
+
+    method = SingleTask(spec=spec, options=Section())
+    agent, buffer = new_agent(method, rng), Buffer(100, spec.inputs, spec.actions)
+    columns = (
+        rng.normal(size=(101, spec.inputs)),
+        rng.uniform(-1, 1, (100, spec.actions)),
+        rng.normal(size=100),
+    )
+    buffer.add(n_step_transitions(*columns, terminated=False, task=0, n=1, discount=0.9))
+    start = time.perf_counter()
+    learn(agent, method, buffer, 0, rng, 1, 0.0)
+    compiled, dispatches = time.perf_counter(), 0
+    while time.perf_counter() - compiled < 1:
+        learn(agent, method, buffer, 0, rng, 1, 0.0)
+        dispatches += 1
+    update_seconds = (time.perf_counter() - compiled) / dispatches / updates_per_dispatch(method)
+    sizes = (
+        sum(leaf.nbytes for leaf in jax.tree.leaves(part))
+        for part in (agent.actor.params, agent, buffer.latest(1))
+    )
+    return _Rates(seconds / steps, steps / len(names), update_seconds, compiled - start, *sizes)
