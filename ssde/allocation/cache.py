@@ -22,9 +22,7 @@ def remembered(solve: Solver) -> Solver:
 
     def look_up(embedding: np.ndarray, *settings: Any) -> tuple[np.ndarray, float]:
         key = hashlib.sha256(_solver_version() + embedding.tobytes() + repr(settings).encode()).hexdigest()
-        path = (
-            Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache") / "ssde" / "masks" / f"{key}.npz"
-        )
+        path = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache") / "ssde" / "masks" / f"{key}.npz"
         with suppress(UserError):  # missing, or caught half written: the checksums tell
             arrays = read_arrays(path, "")
             return arrays["units"], float(arrays["seconds"])
@@ -42,7 +40,4 @@ def _solver_version() -> bytes:
     """It changes with any code that decides a mask."""
     here = Path(__file__).parent
     sources = here / "coding.py", here / "masks.py", here.parent / "seeds.py"
-    return (
-        b"".join(path.read_bytes() for path in sources)
-        + f"{version('scikit-learn')} {np.__version__}".encode()
-    )
+    return b"".join(path.read_bytes() for path in sources) + f"{version('scikit-learn')} {np.__version__}".encode()

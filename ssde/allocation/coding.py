@@ -23,4 +23,5 @@ def sparse_code(embedding: np.ndarray, dictionary: np.ndarray, sparsity: float) 
         *_, code = lars_path(
             dictionary, embedding * scale, alpha_min=1.0, method="lasso", max_iter=10_000, return_path=False
         )
+    code[np.abs(code) < 1e-12 * np.abs(code).max()] = 0  # an atom that LARS dropped keeps a speck of rounding
     return code / scale

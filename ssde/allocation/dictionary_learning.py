@@ -5,9 +5,7 @@ import numpy as np
 UNUSED = 1e-6
 
 
-def refit(
-    dictionary: np.ndarray, embeddings: np.ndarray, codes: np.ndarray, rng: np.random.Generator
-) -> np.ndarray:
+def refit(dictionary: np.ndarray, embeddings: np.ndarray, codes: np.ndarray, rng: np.random.Generator) -> np.ndarray:
     """One block-coordinate pass on `sum |e - D a|^2` over the tasks so far, with atoms no longer than 1.
 
     An atom that no code uses is replaced by the latest embedding plus noise.

@@ -64,9 +64,7 @@ def allocate(
             own, more_seconds = solve(*problem, position, float(lambda_task))
         allocation = Allocation(shared, own, seconds + more_seconds)
         if not allocation.units.any(axis=1).all():
-            raise UserError(
-                f"Task {position} gets no unit in one layer. Widen the actor or lower the lambdas."
-            )
+            raise UserError(f"Task {position} gets no unit in one layer. Widen the actor or lower the lambdas.")
         yield allocation
 
 
@@ -74,27 +72,17 @@ def require_descriptions(descriptions: Sequence[str | None]) -> list[str]:
     """The descriptions, once it is certain that each exists and can be embedded."""
     for position, text in enumerate(descriptions, 1):
         if not text:
-            raise UserError(
-                f"Task {position} has no description, which allocation needs. Add one to its entry."
-            )
+            raise UserError(f"Task {position} has no description, which allocation needs. Add one to its entry.")
         embed(text)
     return [str(text) for text in descriptions]
 
 
 def _positive_units(
-    embedding: np.ndarray,
-    layers: int,
-    width: int,
-    seed: int,
-    unit_atoms: bool,
-    dictionary: int,
-    sparsity: float,
+    embedding: np.ndarray, layers: int, width: int, seed: int, unit_atoms: bool, dictionary: int, sparsity: float
 ) -> tuple[np.ndarray, float]:
     start = time.perf_counter()
     units = np.empty((layers, width), bool)
     for layer in range(layers):
-        atoms = draw_dictionary(
-            stream(seed, "dictionary", dictionary, layer), len(embedding), width, unit_atoms
-        )
+        atoms = draw_dictionary(stream(seed, "dictionary", dictionary, layer), len(embedding), width, unit_atoms)
         units[layer] = sparse_code(embedding, atoms, sparsity) > 0
     return units, time.perf_counter() - start

@@ -13,9 +13,7 @@ NEARLY_FULL = 0.05
 """A task is warned of when less than this share of its weights in some matrix is left to train."""
 
 
-def summarise(
-    sequence: Sequence, allocations: Iterable[Allocation], inputs: int, outputs: int
-) -> dict[str, Any]:
+def summarise(sequence: Sequence, allocations: Iterable[Allocation], inputs: int, outputs: int) -> dict[str, Any]:
     each = list(allocations)
     units = np.array([allocation.units for allocation in each])
     tasks: list[dict[str, Any]] = [
@@ -37,9 +35,4 @@ def summarise(
                 f"{name} is running out of free weights: task {short['position']} ({short['task']}) can train "
                 f"{short['trainable_shares'][layer]:.1%} of those it uses there."
             )
-    return {
-        "utilization": tasks[-1]["utilization"],
-        "width": units.shape[2],
-        "tasks": tasks,
-        "warnings": warnings,
-    }
+    return {"utilization": tasks[-1]["utilization"], "width": units.shape[2], "tasks": tasks, "warnings": warnings}

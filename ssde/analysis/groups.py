@@ -73,9 +73,7 @@ def group_runs(runs: Iterable[Run]) -> list[Group]:
     for group in groups:
         for earlier, run in zip(group.runs, group.runs[1:], strict=False):
             if reason := _why_not_pooled(earlier, run):
-                raise UserError(
-                    f"Cannot pool {earlier.folder} with {run.folder}: {reason}. Report them apart."
-                )
+                raise UserError(f"Cannot pool {earlier.folder} with {run.folder}: {reason}. Report them apart.")
     return groups
 
 
@@ -101,9 +99,7 @@ def _scores(run: Run, measure: str) -> np.ndarray:
         scored = position == task + 1
         curve = scored & (training == task + 1)
         if not curve.any():
-            raise UserError(
-                f"{run.folder} has no evaluation of position {task + 1}. Restore its evaluations.csv."
-            )
+            raise UserError(f"{run.folder} has no evaluation of position {task + 1}. Restore its evaluations.csv.")
         # Each point stands for the steps since the one before. With even spacing this is the plain mean.
         area = np.average(score[curve], weights=np.diff(step[curve], prepend=start))
         result[:, task], start = (score[scored][-1], score[curve][-1], area), step[curve][-1]

@@ -32,9 +32,7 @@ def estimate(statistic: Callable[..., np.ndarray], *samples: np.ndarray) -> Esti
     if n < FEWEST_SEEDS:
         return Estimate(value, None, None, n)
     rng = np.random.default_rng(0)
-    means = (
-        sample[rng.integers(len(sample), size=(RESAMPLES, len(sample)))].mean(axis=1) for sample in samples
-    )
+    means = (sample[rng.integers(len(sample), size=(RESAMPLES, len(sample)))].mean(axis=1) for sample in samples)
     low, high = np.quantile(statistic(*means), [(1 - LEVEL) / 2, (1 + LEVEL) / 2])
     return Estimate(value, float(low), float(high), n)
 

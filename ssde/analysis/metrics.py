@@ -70,9 +70,7 @@ def reference_areas(group: Group, among: Sequence[Group]) -> np.ndarray | None:
     if group.config["method"] == REFERENCE or group.config["interleaved"] or group.measure != "success_any":
         return None
     wanted = _budgets(group)
-    references = [
-        other for other in among if other.config["method"] == REFERENCE and _setup(other) == _setup(group)
-    ]
+    references = [other for other in among if other.config["method"] == REFERENCE and _setup(other) == _setup(group)]
     for other in sorted(references, key=lambda other: _budgets(other) != wanted):
         offered = _budgets(other)
         if offered == wanted:

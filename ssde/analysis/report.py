@@ -22,14 +22,8 @@ UNAVAILABLE = "unavailable"
 def build_report(runs: Sequence[Run]) -> Report:
     """Plain data, as `--format json` prints it. An unavailable value is None."""
     groups = group_runs(runs)
-    unfinished = [
-        {"folder": str(run.folder), **run_status(run.folder)._asdict()} for run in runs if not run.finished
-    ]
-    return {
-        "interval": LEVEL,
-        "groups": [_summary(group, groups) for group in groups],
-        "unfinished": unfinished,
-    }
+    unfinished = [{"folder": str(run.folder), **run_status(run.folder)._asdict()} for run in runs if not run.finished]
+    return {"interval": LEVEL, "groups": [_summary(group, groups) for group in groups], "unfinished": unfinished}
 
 
 def _summary(group: Group, groups: Sequence[Group]) -> dict[str, Any]:
@@ -42,10 +36,7 @@ def _summary(group: Group, groups: Sequence[Group]) -> dict[str, Any]:
     named = dict(zip(METRICS, found, strict=True))
 
     def values(axis: str, index: int) -> dict[str, float | None]:
-        each = {
-            name: float(getattr(metric, axis)[index]) if metric else math.nan
-            for name, metric in named.items()
-        }
+        each = {name: float(getattr(metric, axis)[index]) if metric else math.nan for name, metric in named.items()}
         return {name: None if math.isnan(value) else value for name, value in each.items()}
 
     def last(name: str) -> int | None:
@@ -61,9 +52,7 @@ def _summary(group: Group, groups: Sequence[Group]) -> dict[str, Any]:
         **{name: metric.estimate._asdict() if metric else None for name, metric in named.items()},
         "parameters": last("parameter_count"),
         "stored_transitions": last("stored_transitions"),
-        "tasks": [
-            {"position": i + 1, "task": task, **values("per_task", i)} for i, task in enumerate(group.tasks)
-        ],
+        "tasks": [{"position": i + 1, "task": task, **values("per_task", i)} for i, task in enumerate(group.tasks)],
         "seeds": [{"seed": seed, **values("per_seed", i)} for i, seed in enumerate(group.seeds)],
     }
 
@@ -74,9 +63,7 @@ def headline_rows(report: Report) -> list[list[str]]:
     for group in report["groups"]:
         label = group["label"] + (", by return" if group["measure"] == "return" else "")
         cells = [Estimate(**group[name]).text() if group[name] else UNAVAILABLE for name in METRICS]
-        counts = [
-            "-" if group[key] is None else f"{group[key]:,}" for key in ("parameters", "stored_transitions")
-        ]
+        counts = ["-" if group[key] is None else f"{group[key]:,}" for key in ("parameters", "stored_transitions")]
         rows.append([group["sequence"], group["preset"], label, str(group["n"]), *cells, *counts])
     return rows
 
@@ -131,10 +118,7 @@ def as_csv(report: Report) -> str:
     for group in report["groups"]:
         for metric in METRICS:
             common = group | {"method": group["label"], "metric": metric}
-            rows = [
-                group[metric] or {"value": None},
-                *(task | {"value": task[metric]} for task in group["tasks"]),
-            ]
+            rows = [group[metric] or {"value": None}, *(task | {"value": task[metric]} for task in group["tasks"])]
             for row in rows + [seed | {"value": seed[metric], "n": 1} for seed in group["seeds"]]:
                 row = common | row | ({"value": UNAVAILABLE} if row["value"] is None else {})
                 writer.writerow({name: _no_formula(row.get(name)) for name in names})
@@ -157,9 +141,7 @@ _LATEX = {
 
 
 def _latex_text(text: str) -> str:
-    text = re.sub(
-        r"[&%$#_{}\\~^<>|]", lambda m: f"\\{_LATEX[m[0]]}{{}}" if m[0] in _LATEX else f"\\{m[0]}", text
-    )
+    text = re.sub(r"[&%$#_{}\\~^<>|]", lambda m: f"\\{_LATEX[m[0]]}{{}}" if m[0] in _LATEX else f"\\{m[0]}", text)
     return f"{{{text}}}" if text.startswith(("[", "*")) else text  # or the line break before it would take it
 
 
@@ -191,9 +173,4 @@ def as_json(report: Report) -> str:
     return json.dumps(report, indent=1, allow_nan=False) + "\n"
 
 
-FORMATS: dict[str, Callable[[Report], str]] = {
-    "table": as_table,
-    "csv": as_csv,
-    "latex": as_latex,
-    "json": as_json,
-}
+FORMATS: dict[str, Callable[[Report], str]] = {"table": as_table, "csv": as_csv, "latex": as_latex, "json": as_json}

@@ -18,22 +18,16 @@ from ssde.training.loop import make_spec
 def allocate_command(args: Namespace) -> int:
     plan = Config(args.method, args.sequence, args.preset, args.seed, dict(args.set)).resolve()
     if not isinstance(plan.options, AllocationOptions):
-        raise UserError(
-            f"{plan.method} does not fix its masks before training. Choose ssde or ssde-released."
-        )
+        raise UserError(f"{plan.method} does not fix its masks before training. Choose ssde or ssde-released.")
     spec, sac, texts = make_spec(plan), plan.sac, [task.description for task in plan.sequence.tasks]
     with threadpool_limits(1):  # as in a run
-        each = allocate(
-            texts, sac.actor_layers, sac.sparse_width, plan.seed, plan.options, cached=not args.no_cache
-        )
+        each = allocate(texts, sac.actor_layers, sac.sparse_width, plan.seed, plan.options, cached=not args.no_cache)
         shown = tqdm(each, total=len(texts), unit="task", leave=False, disable=None)
         summary = summarise(plan.sequence, shown, spec.inputs, 2 * spec.actions)
     if args.json:
         print(json.dumps(summary, indent=1))
     else:
-        rows = [
-            ["", "task", f"active units of {sac.sparse_width}", "trainable in each matrix", "used", "seconds"]
-        ]
+        rows = [["", "task", f"active units of {sac.sparse_width}", "trainable in each matrix", "used", "seconds"]]
         for task in summary["tasks"]:
             units = " ".join(map(str, task["active_units"]))
             shares = " ".join(f"{share:4.0%}" for share in task["trainable_shares"])
@@ -48,9 +42,7 @@ def allocate_command(args: Namespace) -> int:
                 ]
             )
         print(aligned(rows))
-        print(
-            f"\nUtilization: {summary['utilization']:.1%} of the actor's weights ({plan.preset}, seed {plan.seed})."
-        )
+        print(f"\nUtilization: {summary['utilization']:.1%} of the actor's weights ({plan.preset}, seed {plan.seed}).")
     for warning in summary["warnings"]:
         print(f"Warning: {warning}", file=sys.stderr)
     return 0

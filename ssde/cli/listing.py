@@ -14,8 +14,7 @@ from ssde.tasks.sequences import SEQUENCES
 def _methods() -> list[list[str]]:
     classes = {name: find_method(name)[1] for name in METHODS}
     return [
-        [name, f"{str(kind.__doc__).splitlines()[0]} Uses {', '.join(kind.uses)}."]
-        for name, kind in classes.items()
+        [name, f"{str(kind.__doc__).splitlines()[0]} Uses {', '.join(kind.uses)}."] for name, kind in classes.items()
     ]
 
 

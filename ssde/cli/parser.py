@@ -36,9 +36,7 @@ def _seconds(text: str) -> float:
 
 
 def _add_pairs(parser: argparse.ArgumentParser, flag: str, help: str) -> None:
-    parser.add_argument(
-        flag, type=_pair, action="extend", nargs="+", default=[], metavar="NAME=VALUE", help=help
-    )
+    parser.add_argument(flag, type=_pair, action="extend", nargs="+", default=[], metavar="NAME=VALUE", help=help)
 
 
 def _add_config(parser: argparse.ArgumentParser) -> None:
@@ -50,19 +48,13 @@ def _add_config(parser: argparse.ArgumentParser) -> None:
 
 
 def _add_running(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument(
-        "--out", type=Path, required=True, metavar="DIR", help="the same command resumes there"
-    )
+    parser.add_argument("--out", type=Path, required=True, metavar="DIR", help="the same command resumes there")
     parser.add_argument(
         "--device", choices=("auto", "cpu", "gpu"), default="auto", help="(default: a GPU if JAX has one)"
     )
     parser.add_argument("--tensorboard", action="store_true", help="also write logs for TensorBoard")
     parser.add_argument(
-        "--checkpoint-seconds",
-        type=_seconds,
-        default=60.0,
-        metavar="S",
-        help="time between checkpoints (default: 60)",
+        "--checkpoint-seconds", type=_seconds, default=60.0, metavar="S", help="time between checkpoints (default: 60)"
     )
 
 
@@ -82,25 +74,17 @@ def make_parser() -> argparse.ArgumentParser:
     allocate = command("allocate", "show SSDE's masks and capacity, with no training")
     _add_config(allocate)
     allocate.add_argument("--json", action="store_true", help="print JSON")
-    allocate.add_argument(
-        "--no-cache", action="store_true", help="solve again what was solved before, to time it"
-    )
+    allocate.add_argument("--no-cache", action="store_true", help="solve again what was solved before, to time it")
 
     report = command("report", "give P, F and FT with intervals")
-    report.add_argument(
-        "folders", nargs="+", type=Path, metavar="DIR", help="a run, or a folder with runs below it"
-    )
+    report.add_argument("folders", nargs="+", type=Path, metavar="DIR", help="a run, or a folder with runs below it")
     report.add_argument("--format", choices=("table", "csv", "latex", "json"), default="table")
     report.add_argument("--preset", help="take only the runs of this preset")
 
     rollout = command("rollout", "play a trained task")
     rollout.add_argument("folder", type=Path, metavar="DIR")
-    rollout.add_argument(
-        "--position", type=int, required=True, help="the task's place in the sequence, from 1"
-    )
-    rollout.add_argument(
-        "--after", type=int, help="take the policy from when this position ended (default: the last)"
-    )
+    rollout.add_argument("--position", type=int, required=True, help="the task's place in the sequence, from 1")
+    rollout.add_argument("--after", type=int, help="take the policy from when this position ended (default: the last)")
     rollout.add_argument("--episodes", type=_count, default=5, help="(default: 5)")
     rollout.add_argument("--video", type=Path, metavar="FILE.gif", help="film the first episode")
 
@@ -114,11 +98,7 @@ def make_parser() -> argparse.ArgumentParser:
     where.add_argument("--workers", type=_count, help="local processes (default: one for each core)")
     where.add_argument("--slurm-partition", metavar="P", help="submit a SLURM job array instead")
     sweep.add_argument(
-        "--slurm-minutes",
-        type=_count,
-        default=240,
-        metavar="M",
-        help="a job requeues itself after this (default: 240)",
+        "--slurm-minutes", type=_count, default=240, metavar="M", help="a job requeues itself after this (default: 240)"
     )
     _add_pairs(sweep, "--slurm-option", "a further flag of sbatch, such as mem=4G or gres=gpu:1")
     sweep.add_argument("--no-wait", action="store_true", help="return once SLURM has the jobs")

@@ -18,9 +18,7 @@ FILM_EVERY = 4
 def report_command(args: Namespace) -> int:
     runs = find_runs(*args.folders)
     if not runs:
-        raise UserError(
-            f"There is no run in {', '.join(map(str, args.folders))}. Give a folder that 'ssde run' wrote."
-        )
+        raise UserError(f"There is no run in {', '.join(map(str, args.folders))}. Give a folder that 'ssde run' wrote.")
     if args.preset:
         presets = sorted({run.config["preset"] for run in runs})
         if args.preset.lower() not in presets:
@@ -55,20 +53,11 @@ def rollout_command(args: Namespace) -> int:
     if args.video and args.video.suffix.lower() != ".gif":
         raise UserError(f"The video is a GIF, so its name must end in .gif, not {args.video.name}.")
     run = load_run(args.folder)
-    episodes, frames = rollout(
-        run, args.position, args.after, args.episodes, FILM_EVERY if args.video else None
-    )
+    episodes, frames = rollout(run, args.position, args.after, args.episodes, FILM_EVERY if args.video else None)
     rows = [["episode", "success", "return"]]
-    for name, result in [
-        *((str(i), score([each])) for i, each in enumerate(episodes, 1)),
-        ("mean", score(episodes)),
-    ]:
+    for name, result in [*((str(i), score([each])) for i, each in enumerate(episodes, 1)), ("mean", score(episodes))]:
         rows.append(
-            [
-                name,
-                "-" if math.isnan(result.success_any) else f"{result.success_any:.2f}",
-                f"{result.mean_return:.1f}",
-            ]
+            [name, "-" if math.isnan(result.success_any) else f"{result.success_any:.2f}", f"{result.mean_return:.1f}"]
         )
     print(f"Position {args.position}: {run.config['tasks'][args.position - 1]['env']}\n{aligned(rows)}")
     if args.video:

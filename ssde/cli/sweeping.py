@@ -28,20 +28,14 @@ def sweep_command(args: Namespace) -> int:
     _check_flags(args)
     flags = [f"--device={args.device}", f"--checkpoint-seconds={args.checkpoint_seconds}"]
     flags += ["--tensorboard"] * args.tensorboard
-    announce(
-        args.out, "-".join(filter(None, (args.experiment.stem, args.preset))), [job.folder for job in jobs]
-    )
+    announce(args.out, "-".join(filter(None, (args.experiment.stem, args.preset))), [job.folder for job in jobs])
     say(f"{len(jobs)} runs, of which {len(jobs) - len(left)} are done already.")
     if args.slurm_partition is None:
         run_locally(left, args.out, choose_cores(args.workers), flags, say)
-    elif workers := [
-        Worker.of(job, args.out, flags) for job in left if not is_being_written(args.out / job.folder)
-    ]:
+    elif workers := [Worker.of(job, args.out, flags) for job in left if not is_being_written(args.out / job.folder)]:
         options = {name.lstrip("-").replace("-", "_"): value for name, value in args.slurm_option}
         arrays = slurm.submit(workers, args.out, args.slurm_partition, args.slurm_minutes, options)
-        say(
-            f"Submitted {len(workers)} runs as SLURM job {', '.join(arrays)}. Follow them with: ssde status {args.out}"
-        )
+        say(f"Submitted {len(workers)} runs as SLURM job {', '.join(arrays)}. Follow them with: ssde status {args.out}")
         if args.no_wait:
             return 0
         try:
@@ -51,9 +45,7 @@ def sweep_command(args: Namespace) -> int:
 
     found = {job.folder: run_status(args.out / job.folder) for job in jobs}
     unfinished = [
-        [state, str(args.out / folder), detail]
-        for folder, (state, detail) in found.items()
-        if state != "done"
+        [state, str(args.out / folder), detail] for folder, (state, detail) in found.items() if state != "done"
     ]
     say("\n".join(filter(None, (aligned(unfinished), tally(found)))))
     return 1 if unfinished else 0
@@ -75,12 +67,8 @@ def _check_flags(args: Namespace) -> None:
             f"--slurm-minutes must be at least {slurm.FEWEST_MINUTES}: a job stops {slurm.WARNING_SECONDS} s early."
         )
     for name, value in [("partition", args.slurm_partition), *args.slurm_option]:
-        if (
-            not re.fullmatch(r"[\w-]+", name) or not value.isprintable() or not value
-        ):  # they go into a shell script
-            raise UserError(
-                f"sbatch cannot take {name!r} with the value {value!r}. Write one line, such as mem=4G."
-            )
+        if not re.fullmatch(r"[\w-]+", name) or not value.isprintable() or not value:  # they go into a shell script
+            raise UserError(f"sbatch cannot take {name!r} with the value {value!r}. Write one line, such as mem=4G.")
 
 
 def _dry_run(jobs: list[Job], left: list[Job], args: Namespace) -> int:
@@ -94,8 +82,8 @@ def _dry_run(jobs: list[Job], left: list[Job], args: Namespace) -> int:
     seconds, kept = (sum(cost[field] for cost in costs.values()) for field in (0, 1))
     buffer = max((cost.buffer_bytes for cost in costs.values()), default=0)
     say(
-        f"\n{len(left)} of {len(jobs)} runs to do: about {_duration(seconds)} of one core and {kept / 1e6:.1f} MB of disk, "
-        f"and up to {2 * buffer / 1e6:.0f} MB more for each run in progress.\n"
+        f"\n{len(left)} of {len(jobs)} runs to do: about {_duration(seconds)} of one core and {kept / 1e6:.1f} MB "
+        f"of disk, and up to {2 * buffer / 1e6:.0f} MB more for each run in progress.\n"
         "Estimated by timing plain SAC here. Methods with wide networks or extra gradients take longer."
     )
     return 0

@@ -25,9 +25,6 @@ def run_command(args: Namespace) -> int:
 def check_method_command(args: Namespace) -> int:
     failures = 0
     for finding in check_method(args.method, dict(args.set)):
-        print(
-            f"ok      {finding.name}" if finding.passed else f"FAILED  {finding.name}. {finding.detail}",
-            flush=True,
-        )
+        print(f"ok      {finding.name}" if finding.passed else f"FAILED  {finding.name}. {finding.detail}", flush=True)
         failures += not finding.passed
     return 1 if failures else 0

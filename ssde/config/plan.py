@@ -51,8 +51,7 @@ class Plan:
             "interleaved": self.method_class.interleaved,
             "benchmark": self.sequence.benchmark,
             "tasks": [
-                task.model_dump() | {"steps": self.budget(index)}
-                for index, task in enumerate(self.sequence.tasks)
+                task.model_dump() | {"steps": self.budget(index)} for index, task in enumerate(self.sequence.tasks)
             ],
             "steps_per_task": self.steps_per_task,
             "eval_every": self.eval_every,

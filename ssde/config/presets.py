@@ -8,18 +8,20 @@ from typing import Any
 Values = dict[str, Any]
 
 _LEAN: Values = {
-    "sac.actor_layers": 3,
-    "sac.sparse_width": 288,
-    "sac.dense_width": 96,
+    "sac.actor_layers": 2,
+    "sac.sparse_width": 384,
+    "sac.dense_width": 128,
+    "sac.critics": 1,
     "sac.critic_layers": 2,
     "sac.critic_width": 128,
-    "sac.critic_reduce": "mean",
     "sac.batch_size": 128,
-    "sac.learning_rate": 1e-3,
+    "sac.learning_rate": 2e-3,
+    "sac.final_learning_rate": 0.1,
     "sac.discount": 0.96,
     "sac.n_step": 3,
     "sac.target_rate": 0.02,
-    "sac.initial_temperature": 0.1,
+    "sac.entropy_per_action": 0.0,
+    "sac.initial_temperature": 0.02,
     "sac.reward_scale": 0.1,
     "sac.updates_per_decision": 1.0,
     "sac.actor_every": 2,
@@ -37,7 +39,6 @@ PRESETS: dict[str, Values] = {
     | {
         "steps_per_task": 1_000,
         "eval_every": 400,
-        "sac.actor_layers": 2,
         "sac.sparse_width": 48,
         "sac.dense_width": 16,
         "sac.critic_layers": 1,
@@ -47,13 +48,16 @@ PRESETS: dict[str, Values] = {
         "evaluation.episodes": 1,
         "evaluation.final_episodes": 2,
     },
-    "quick": _LEAN | {"steps_per_task": 50_000, "eval_every": 5_000, "protocol.warmup": 0.06},
+    "quick": _LEAN | {"steps_per_task": 24_000, "eval_every": 1_200, "protocol.warmup": 0.05, "evaluation.episodes": 5},
+    "laptop": _LEAN
+    | {"steps_per_task": 200_000, "eval_every": 10_000, "protocol.warmup": 0.03, "evaluation.final_episodes": 50},
     "paper": {"steps_per_task": 1_000_000, "eval_every": 50_000},
 }
 
 PURPOSES = {
     "smoke": "tests; seconds a run, and never a result",
-    "quick": "a first run and wide comparisons; under a minute a task",
+    "quick": "a first run and wide comparisons; about half a minute a task",
+    "laptop": "the book's CW10 and CW20 results; CW10 within an hour of one core",
     "paper": "the paper's Table 5; for a GPU or a cluster",
 }
 

@@ -36,11 +36,7 @@ class Config:
         preset = str(self.preset).strip().lower()
         if preset not in PRESETS:
             raise unknown("preset", self.preset, PRESETS)
-        if (
-            isinstance(self.seed, bool)
-            or not isinstance(self.seed, Integral)
-            or not 0 <= self.seed <= MAX_SEED
-        ):
+        if isinstance(self.seed, bool) or not isinstance(self.seed, Integral) or not 0 <= self.seed <= MAX_SEED:
             raise UserError(f"The seed must be a whole number from 0 to {MAX_SEED}, not {self.seed!r}.")
         sequence = find_sequence(self.sequence)
         name, method = find_method(self.method)
@@ -75,7 +71,8 @@ class Config:
 
 def option_rows() -> list[list[str]]:
     """A header, then every option with its value in each preset on Meta-World, and its meaning."""
-    schema = {"": Budget, **SECTIONS} | {kind.section: kind.Options for _, kind in map(find_method, METHODS)}
+    schema: dict[str, type[Section]] = {"": Budget, **SECTIONS}
+    schema |= {kind.section: kind.Options for _, kind in map(find_method, METHODS)}
     presets = [_flatten(_build_sections(schema, preset_values(preset, "metaworld-v2"))) for preset in PRESETS]
     rows = [["option", *PRESETS, "meaning"]]
     for section, kind in schema.items():
@@ -90,9 +87,7 @@ def _dotted(section: str, name: str) -> str:
 
 
 def _build_sections(schema: dict[str, type[Section]], values: dict[str, Any]) -> dict[str, Section]:
-    homes = {
-        _dotted(section, name): (section, name) for section in schema for name in schema[section].model_fields
-    }
+    homes = {_dotted(section, name): (section, name) for section in schema for name in schema[section].model_fields}
     grouped: dict[str, dict[str, Any]] = {section: {} for section in schema}
     for key, value in values.items():
         if key not in homes:
@@ -121,6 +116,4 @@ def _check_together(plan: Plan) -> None:
     if plan.sac.buffer_size < plan.sac.batch_size:
         raise UserError(f"sac.buffer_size must be at least sac.batch_size, which is {plan.sac.batch_size}.")
     if plan.sequence.benchmark == "gym" and plan.protocol.features != "raw":
-        raise UserError(
-            "protocol.features=relative is for Meta-World's observations. Use raw with gym: tasks."
-        )
+        raise UserError("protocol.features=relative is for Meta-World's observations. Use raw with gym: tasks.")

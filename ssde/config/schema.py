@@ -42,9 +42,7 @@ S = TypeVar("S", bound=Section)
 def build(section: type[S], values: Any, prefix: str = "") -> S:
     """Check `values` against `section`. `prefix` goes before a setting's name in an error."""
     if not isinstance(values, Mapping):
-        raise UserError(
-            f"Expected 'name: value' lines ({', '.join(section.model_fields)}), found {values!r:.60}."
-        )
+        raise UserError(f"Expected 'name: value' lines ({', '.join(section.model_fields)}), found {values!r:.60}.")
     for name in values:
         if name not in section.model_fields:
             raise unknown("key", f"{prefix}{name}", (prefix + field for field in section.model_fields))

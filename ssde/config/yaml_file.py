@@ -33,9 +33,7 @@ def read_yaml(path: Path) -> Any:
         mark = getattr(error, "problem_mark", None)
         where = f" at line {mark.line + 1}" if mark else ""
         problem = getattr(error, "problem", None) or str(error).splitlines()[0]
-        raise UserError(
-            f"Not valid YAML{where}: {problem}. Indent with spaces, and quote odd text."
-        ) from None
+        raise UserError(f"Not valid YAML{where}: {problem}. Indent with spaces, and quote odd text.") from None
     if content is None:
         raise UserError("The file is empty.")
     return content
@@ -70,8 +68,6 @@ def _tidy(node: Any, allowance: Iterator[int]) -> Any:
     if isinstance(node, dict):
         tidy = {str(key).strip().lower(): _tidy(value, allowance) for key, value in node.items()}
         if len(tidy) < len(node):
-            raise UserError(
-                f"Two of the keys {', '.join(map(str, node))} differ only in letter case. Keep one."
-            )
+            raise UserError(f"Two of the keys {', '.join(map(str, node))} differ only in letter case. Keep one.")
         return tidy
     return node

@@ -50,9 +50,7 @@ class AGem(Method):
     def begin_task(self, agent: Agent, context: Context) -> tuple[Self, Agent]:
         if context.task > 0:
             return self, agent
-        return self.replace(
-            memory=Memory.empty(context.buffer.latest(0), self.spec.tasks * self.options.memory)
-        ), agent
+        return self.replace(memory=Memory.empty(context.buffer.latest(0), self.spec.tasks * self.options.memory)), agent
 
     def end_task(self, agent: Agent, context: Context) -> tuple[Self, Agent]:
         kept = context.buffer.subset(context.rng, self.options.memory, context.task)

@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 from typing import NamedTuple, Self
 
-import jax
 import jax.numpy as jnp
 import numpy as np
 from pydantic import Field
@@ -65,7 +64,7 @@ class ClonEx(Method):
 
     def explorer(self) -> int:
         """Each earlier head plays once, then the one with the best mean return."""
-        return int(np.argmax([np.mean(returns) if returns else np.inf for returns in self.trials]))
+        return int(np.argmax([sum(returns) / len(returns) if returns else np.inf for returns in self.trials]))
 
     def after_episode(self, agent: Agent, context: Context) -> tuple[Self, Agent]:
         if not self.trials or context.previous_step >= context.plan.warmup(context.task):
@@ -82,7 +81,5 @@ class ClonEx(Method):
 
     def _demonstrations(self, agent: Agent, context: Context) -> Demonstration:
         kept = context.buffer.subset(context.rng, self.options.memory, context.task)
-        network = self.policy(jax.device_get(agent.actor.params), context.task)
-        return Demonstration(
-            kept.observation, kept.task, *gaussian(network, self.spec.form, kept.observation)
-        )
+        network = self.policy(agent.actor.params, context.task)
+        return Demonstration(kept.observation, kept.task, *gaussian(network, self.spec.form, kept.observation))

@@ -70,9 +70,7 @@ class CoTasp(Method):
     def create(cls, spec: Spec, plan: Plan, rng: np.random.Generator) -> Self:
         layers, width = spec.sac.actor_layers, spec.sac.sparse_width
         embeddings = np.array([shorten(embed(task.description), width) for task in plan.sequence.tasks])
-        dictionaries = np.array(
-            [draw_dictionary(rng, embeddings.shape[1], width, True) for _ in range(layers)]
-        )
+        dictionaries = np.array([draw_dictionary(rng, embeddings.shape[1], width, True) for _ in range(layers)])
         codes = np.zeros((spec.tasks, layers, width), np.float32)
         return cls(spec, plan.options, Actor.new(rng, spec, width), embeddings, dictionaries, codes)
 
@@ -107,7 +105,7 @@ class CoTasp(Method):
         return [self.policy(params, task) for task in earlier]
 
     def end_task(self, agent: Agent, context: Context) -> tuple[Self, Agent]:
-        new, start = self._with_trained(jax.device_get(agent.actor.params)), time.perf_counter()
+        new, start = self._with_trained(agent.actor.params), time.perf_counter()
         seen, codes = self.embeddings[: self.task + 1], new.codes[: self.task + 1]
         dictionaries = [refit(old, seen, codes[:, i], context.rng) for i, old in enumerate(self.dictionaries)]
         context.log("dictionary_seconds", time.perf_counter() - start)

@@ -16,9 +16,7 @@ def _responses(network: Network, form: Form, x: np.ndarray, pre_activation: bool
     return [z for z, _ in values] + [values[-1][1] @ means]
 
 
-def sensitivity_scores(
-    network: Network, form: Form, x: np.ndarray, pre_activation: bool = False
-) -> list[np.ndarray]:
+def sensitivity_scores(network: Network, form: Form, x: np.ndarray, pre_activation: bool = False) -> list[np.ndarray]:
     """Eq. 8: how far each unit moves when the input is shifted, relative to its layer.
 
     With `pre_activation`, as in the authors' release, the action means are scored as a further layer.

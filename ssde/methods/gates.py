@@ -13,7 +13,7 @@ def gated(layers: tuple[Layer, ...], gates: Array) -> Network:
     return Network((layers[0], *later), gates[0])
 
 
-def free_by_unit(used: np.ndarray, inputs: int) -> tuple[Layer, ...]:
+def free_by_unit(used: Array, inputs: int) -> tuple[Layer, ...]:
     """The trunk's trainable weights: all but those with a used unit at both ends, and used units' biases."""
     ends = [np.ones(inputs, bool), *used]
     return tuple(Layer(~np.outer(before, after), ~after) for before, after in pairwise(ends))

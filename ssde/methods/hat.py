@@ -59,34 +59,26 @@ class Hat(Method):
     def penalty(self, params: Gated, task: Array, key: Array) -> Array:
         """The mean gate of the units that no earlier task uses."""
         unused = ~jnp.asarray(self.used)
-        return (
-            self.options.coefficient
-            * (self.gates(params, task) * unused).sum()
-            / jnp.maximum(unused.sum(), 1)
-        )
+        return self.options.coefficient * (self.gates(params, task) * unused).sum() / jnp.maximum(unused.sum(), 1)
 
     def trainable(self, updates: Array) -> Gated | None:
         return self.free
 
     def begin_task(self, agent: Agent, context: Context) -> tuple[Self, Agent]:
-        used = (np.asarray(agent.actor.params.embeddings)[: context.task] > 0).any(axis=0)
+        used = (agent.actor.params.embeddings[: context.task] > 0).any(axis=0)
         mine = np.arange(self.spec.tasks) == context.task
         actor = Actor(free_by_unit(used, self.spec.inputs), Layer(mine[:, None, None], mine[:, None]))
-        return self.replace(
-            free=Gated(actor, mine[:, None, None]), used=used, slope=1 / self.options.max_slope
-        ), agent
+        return self.replace(free=Gated(actor, mine[:, None, None]), used=used, slope=1 / self.options.max_slope), agent
 
     def after_episode(self, agent: Agent, context: Context) -> tuple[Self, Agent]:
         span, most = (context.plan.warmup(context.task), context.budget), self.options.max_slope
         return self.replace(slope=float(np.interp(context.step, span, (1 / most, most)))), agent
 
     def end_task(self, agent: Agent, context: Context) -> tuple[Self, Agent]:
-        units = np.asarray(agent.actor.params.embeddings)[: context.task + 1] > 0
+        units = agent.actor.params.embeddings[: context.task + 1] > 0
         context.log("utilization", utilization(units, self.spec.inputs, 2 * self.spec.actions))
         return self, agent
 
     def policy(self, params: Gated, task: int) -> Network:
         """With the gates fully hard, which is what makes freezing exact."""
-        return Network(
-            gather(super().network(params.actor, task, NO_KEY).layers, params.embeddings[task] > 0)
-        )
+        return Network(gather(super().network(params.actor, task, NO_KEY).layers, params.embeddings[task] > 0))

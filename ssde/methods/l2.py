@@ -33,15 +33,11 @@ class L2(Method):
 
     def begin_task(self, agent: Agent, context: Context) -> tuple[Self, Agent]:
         trunk = agent.actor.params.trunk
-        return self.replace(
-            anchor=trunk, importance=self.importance or jax.tree.map(np.zeros_like, trunk)
-        ), agent
+        return self.replace(anchor=trunk, importance=self.importance or jax.tree.map(np.zeros_like, trunk)), agent
 
     def penalty(self, params: Actor, task: Array, key: Array) -> Array:
         """lambda * sum(importance * (theta - anchor)^2)."""
-        terms = jax.tree.map(
-            lambda w, a, i: (i * (w - a) ** 2).sum(), params.trunk, self.anchor, self.importance
-        )
+        terms = jax.tree.map(lambda w, a, i: (i * (w - a) ** 2).sum(), params.trunk, self.anchor, self.importance)
         return self.options.coefficient * sum(jax.tree.leaves(terms))
 
     def end_task(self, agent: Agent, context: Context) -> tuple[Self, Agent]:

@@ -30,6 +30,4 @@ class Mas(L2):
             mean, std = self.distribution(params._replace(trunk=trunk), state, task, NO_KEY)
             return (jnp.tanh(mean) ** 2 + jnp.log(std) ** 2).sum()
 
-        return mean_over_states(
-            lambda state: jax.tree.map(jnp.abs, jax.grad(size)(params.trunk, state)), states
-        )
+        return mean_over_states(lambda state: jax.tree.map(jnp.abs, jax.grad(size)(params.trunk, state)), states)

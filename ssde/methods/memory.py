@@ -20,9 +20,7 @@ class Memory(NamedTuple):
 
     def with_rows(self, new: Tree) -> "Memory":
         end = self.filled + len(jax.tree.leaves(new)[0])
-        rows = jax.tree.map(
-            lambda old, added: np.concatenate([old[: self.filled], added, old[end:]]), self.rows, new
-        )
+        rows = jax.tree.map(lambda old, added: np.concatenate([old[: self.filled], added, old[end:]]), self.rows, new)
         return Memory(rows, end)
 
     def sample(self, key: Array, count: int) -> Tree:

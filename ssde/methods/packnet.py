@@ -41,7 +41,7 @@ class PackNet(Method):
         return super().network(params._replace(trunk=trunk), task, key)
 
     def trainable(self, updates: Array) -> Actor:
-        head = self.task == np.arange(self.spec.tasks)
+        head = np.arange(self.spec.tasks) == self.task
         trunk = tuple(Layer(owner == self.task, self.task == 0) for owner in self.owners)
         return Actor(trunk, Layer(head[:, None, None], head[:, None]))
 
@@ -51,16 +51,14 @@ class PackNet(Method):
         return optax.projections.projection_l2_ball(gradient, self.options.clip)
 
     def begin_task(self, agent: Agent, context: Context) -> tuple[Self, Agent]:
-        owners = self.owners or tuple(
-            np.zeros(layer.weight.shape, np.int32) for layer in agent.actor.params.trunk
-        )
+        owners = self.owners or tuple(np.zeros(layer.weight.shape, np.int32) for layer in agent.actor.params.trunk)
         return self.replace(owners=owners, task=context.task), agent
 
     def end_task(self, agent: Agent, context: Context) -> tuple[Self, Agent]:
         if self.task == self.spec.tasks - 1:
             return self, agent
         start = time.perf_counter()
-        new, params = self.pruned(jax.device_get(agent.actor.params))
+        new, params = self.pruned(agent.actor.params)
         agent = agent.with_actor(params)._replace(critics=Trained.fresh(agent.critics.params))
         hooks, sac = jax.device_put(new), self.spec.sac
         dispatches = -(-context.updates(self.options.retrain) // updates_per_dispatch(self))

@@ -17,6 +17,4 @@ class Reservoir(Method):
     def check(cls, plan: Plan) -> None:
         needed = plan.total_steps // plan.protocol.action_repeat
         if plan.sac.buffer_size < needed:
-            raise UserError(
-                f"reservoir keeps every transition, so this run needs sac.buffer_size={needed} or more."
-            )
+            raise UserError(f"reservoir keeps every transition, so this run needs sac.buffer_size={needed} or more.")

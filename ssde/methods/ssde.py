@@ -1,7 +1,7 @@
 """SSDE: a sub-network for each task, frozen weight by weight, with resets of dormant units."""
 
 from collections.abc import Sequence
-from typing import Self
+from typing import ClassVar, Self
 
 import jax
 import numpy as np
@@ -44,7 +44,7 @@ class Ssde(Method):
     Options = SsdeOptions
     section = "ssde"
     sparse = True
-    uses = ("task identity", "descriptions")
+    uses: ClassVar[tuple[str, ...]] = ("task identity", "descriptions")
     never_forgets = True
 
     @classmethod
@@ -55,9 +55,7 @@ class Ssde(Method):
     def create(cls, spec: Spec, plan: Plan, rng: np.random.Generator) -> Self:
         options, layers, width = plan.options, spec.sac.actor_layers, spec.sac.sparse_width
         assert isinstance(options, SsdeOptions)
-        tasks = list(
-            allocate([task.description for task in plan.sequence.tasks], layers, width, plan.seed, options)
-        )
+        tasks = list(allocate([task.description for task in plan.sequence.tasks], layers, width, plan.seed, options))
         head = new_layer(rng, width, 2 * spec.actions, variance=HEAD_VARIANCE)
         full = *new_trunk(rng, spec.inputs, width, layers), head
         return cls(
@@ -75,9 +73,7 @@ class Ssde(Method):
 
     def network(self, params: Layers, task: Array, key: Array) -> Network:
         """Eq. 6: trainable weights count fully, frozen ones times beta."""
-        return Network(
-            jax.tree.map(lambda weight, factor: weight * factor, params, self.strength), self.active
-        )
+        return Network(jax.tree.map(lambda weight, factor: weight * factor, params, self.strength), self.active)
 
     def trainable(self, updates: Array) -> Layers:
         return self.free
@@ -94,9 +90,7 @@ class Ssde(Method):
         )
         start = distil(new, pad(gather(new.full(task), units), width), context, self.options.distil)
         context.log("allocation_seconds", self.seconds[task])
-        context.log(
-            "utilization", utilization(self.units[: task + 1], self.spec.inputs, 2 * self.spec.actions)
-        )
+        context.log("utilization", utilization(self.units[: task + 1], self.spec.inputs, 2 * self.spec.actions))
         context.log("free_weights", sum(layer.weight.sum() for layer in free))
         context.log("trainable_share_first_layer", trainable_shares(self.units, task)[0])
         return new.replace(start=start), agent.with_actor(start)
@@ -108,7 +102,7 @@ class Ssde(Method):
     def after_episode(self, agent: Agent, context: Context) -> tuple[Self, Agent]:
         options = self.options
         if context.passed(options.reset_every):
-            network = self.policy(jax.device_get(agent.actor.params), self.task)
+            network = self.policy(agent.actor.params, self.task)
             found = self.dormant_units(network, context.buffer.latest(dormant.RECENT).observation)
             context.log("dormant_share", np.concatenate(found).mean())
             if options.resets and context.step < options.reset_until * context.budget:
@@ -135,7 +129,7 @@ class Ssde(Method):
         """Which of `task`'s gathered weights no earlier task uses. It is fixed once the task begins."""
         earlier, actions = self.units[:task], self.spec.actions
         weights = weights_in_use(earlier, self.spec.inputs, 2 * actions)
-        biases = [*earlier.any(axis=0), np.full(2 * actions, task > 0)]
+        biases = [*np.logical_or.reduce(earlier), np.full(2 * actions, task > 0)]
         if self.options.own_biases:
             biases = [np.zeros_like(bias) for bias in biases]
         if self.options.shared_std:

@@ -48,7 +48,5 @@ def read_arrays(path: Path, mend: str) -> dict[str, np.ndarray]:
         raise damaged(path, str(error), mend) from None
 
 
-def damaged(
-    path: Path, why: str, mend: str = "Restore it from a copy, or run again in a new folder."
-) -> UserError:
+def damaged(path: Path, why: str, mend: str = "Restore it from a copy, or run again in a new folder.") -> UserError:
     return UserError(f"{path} is truncated or damaged ({why}). Nothing was changed. {mend}")

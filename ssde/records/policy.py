@@ -24,9 +24,7 @@ class Policy:
     def __call__(self, observations: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         """The action's mean and spread before tanh, for one observation or a batch."""
         if np.shape(observations)[-1:] != (self.observation_size,):
-            raise UserError(
-                f"An observation has {self.observation_size} values; got {np.shape(observations)}."
-            )
+            raise UserError(f"An observation has {self.observation_size} values; got {np.shape(observations)}.")
         return gaussian(self.network, self.form, features(self.features, observations))
 
     def act(self, observation: np.ndarray, rng: np.random.Generator | None = None) -> np.ndarray:

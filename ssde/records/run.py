@@ -80,7 +80,7 @@ class Run:
         path, columns = self.folder / f"{name}.csv", TABLES[name]
         try:
             content = path.read_bytes()
-            table = pd.read_csv(io.BytesIO(content), float_precision="round_trip")
+            table = pd.read_csv(io.BytesIO(content))
         except (OSError, ValueError) as error:
             raise damaged(path, str(error).strip()) from None
         if list(table.columns) != list(columns):
@@ -90,11 +90,7 @@ class Run:
         if self.finished and len(table) != self.record["rows"][name]:
             raise damaged(path, f"it has {len(table)} rows of {self.record['rows'][name]}")
         for column, kind in columns.items():
-            if (
-                len(table)
-                and kind is not str
-                and table[column].dtype.kind not in ("i" if kind is int else "if")
-            ):
+            if len(table) and kind is not str and table[column].dtype.kind not in ("i" if kind is int else "if"):
                 raise damaged(path, f"its column {column} holds something other than numbers")
         return table
 

@@ -26,11 +26,7 @@ def run_status(folder: Path) -> Status:
         return Status("failed", str(error))
     if run and run.finished:
         return Status("done")
-    done = (
-        f"{run.record['steps']:,} of {sum(task['steps'] for task in run.config['tasks']):,} steps"
-        if run
-        else ""
-    )
+    done = f"{run.record['steps']:,} of {sum(task['steps'] for task in run.config['tasks']):,} steps" if run else ""
     if is_being_written(folder):
         return Status("running", done)
     if run and run.status == "failed":
@@ -42,10 +38,7 @@ def run_status(folder: Path) -> Status:
 
 def announce(root: Path, name: str, folders: list[Path]) -> None:
     """Note which runs an experiment needs, so that those not yet begun show as missing."""
-    write_text(
-        root / "sweeps" / f"{name}.json",
-        json.dumps([folder.as_posix() for folder in folders], indent=1) + "\n",
-    )
+    write_text(root / "sweeps" / f"{name}.json", json.dumps([folder.as_posix() for folder in folders], indent=1) + "\n")
 
 
 def statuses(root: Path) -> dict[Path, Status]:

@@ -28,9 +28,7 @@ def sole_writer(folder: Path) -> Iterator[None]:
         folder.mkdir(parents=True, exist_ok=True)
         lock.acquire(timeout=1)  # long enough to outlast a look by `ssde status`
     except Timeout:
-        raise UserError(
-            f"Another process is writing to {folder}. Wait for it, or choose another folder."
-        ) from None
+        raise UserError(f"Another process is writing to {folder}. Wait for it, or choose another folder.") from None
     except OSError as error:
         raise UserError(f"Cannot use {folder} as a run's folder: {error.strerror}.") from None
     try:
@@ -56,9 +54,7 @@ def earlier_run(folder: Path, config: dict[str, Any]) -> Run | None:
     if not (folder / RECORD).exists():
         ours = [f"{name}.csv" for name in TABLES] + ["checkpoint.npz", "policies"]
         if taken := [name for name in ours if (folder / name).exists()]:
-            raise UserError(
-                f"{folder} holds {taken[0]} but no {RECORD}. Restore that, or choose another folder."
-            )
+            raise UserError(f"{folder} holds {taken[0]} but no {RECORD}. Restore that, or choose another folder.")
         return None
     run = load_run(folder)
     if found := differences(run.config, config):
@@ -74,19 +70,13 @@ def differences(old: Any, new: Any, key: str = "") -> list[tuple[str, Any, Any]]
     if not (isinstance(old, dict) and isinstance(new, dict)):
         return [] if old == new else [(key, old, new)]
     names = sorted((name for name in old | new if name != "changes"), key=lambda name: name == "tasks")
-    return [
-        found
-        for name in names
-        for found in differences(old.get(name), new.get(name), f"{key}.{name}".lstrip("."))
-    ]
+    return [found for name in names for found in differences(old.get(name), new.get(name), f"{key}.{name}".lstrip("."))]
 
 
 class RecordWriter:
     """Keeps `run.json` and the two tables up to date. The caller holds the lock."""
 
-    def __init__(
-        self, folder: Path, config: dict[str, Any], provenance: dict[str, Any], earlier: Run | None
-    ) -> None:
+    def __init__(self, folder: Path, config: dict[str, Any], provenance: dict[str, Any], earlier: Run | None) -> None:
         self.folder = folder
         self.record: dict[str, Any] = {
             "format_version": FORMAT_VERSION,
@@ -100,14 +90,9 @@ class RecordWriter:
         }
         if earlier is not None:
             for name in SIMULATORS:
-                old, new = (
-                    earlier.record["provenance"]["packages"].get(name),
-                    provenance["packages"].get(name),
-                )
+                old, new = (earlier.record["provenance"]["packages"].get(name), provenance["packages"].get(name))
                 if old != new:
-                    raise UserError(
-                        f"{folder} was begun with {name} {old}, and this is {new}. Install {old} to go on."
-                    )
+                    raise UserError(f"{folder} was begun with {name} {old}, and this is {new}. Install {old} to go on.")
             self.record = {key: value for key, value in earlier.record.items() if key != "error"}
             if provenance not in (self.record["provenance"], *self.record.get("resumed_with", [])):
                 self.record["resumed_with"] = [*self.record.get("resumed_with", []), provenance]
@@ -122,8 +107,6 @@ class RecordWriter:
         text = io.StringIO()
         writer = csv.writer(text, lineterminator="\n")
         writer.writerow(TABLES[name])
-        writer.writerows(
-            ["" if isinstance(cell, float) and math.isnan(cell) else cell for cell in row] for row in rows
-        )
+        writer.writerows(["" if isinstance(cell, float) and math.isnan(cell) else cell for cell in row] for row in rows)
         write_text(self.folder / f"{name}.csv", text.getvalue())
         self.record["rows"] = self.record["rows"] | {name: len(rows)}

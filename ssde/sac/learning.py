@@ -2,13 +2,14 @@
 
 import math
 
+import jax
 import numpy as np
 
 from ssde.config.settings import Sac
 from ssde.sac.agent import Agent, Trained
 from ssde.sac.hooks import Hooks
 from ssde.sac.replay import Buffer
-from ssde.sac.update import ROUNDS, Losses, draw, update
+from ssde.sac.update import ROUNDS, Losses, draw, jitted_update
 
 
 def new_agent(hooks: Hooks, rng: np.random.Generator) -> Agent:
@@ -27,17 +28,11 @@ def updates_per_dispatch(hooks: Hooks) -> int:
 
 
 def learn(
-    agent: Agent,
-    hooks: Hooks,
-    buffer: Buffer,
-    task: int,
-    rng: np.random.Generator,
-    dispatches: int,
-    rate: float,
+    agent: Agent, hooks: Hooks, buffer: Buffer, task: int, rng: np.random.Generator, dispatches: int, rate: float
 ) -> tuple[Agent, Losses]:
     """Run `dispatches` (at least one) calls of `update`, and return their mean losses."""
-    each = []
+    each, update = [], jitted_update(hooks.spec.sac)
     for _ in range(dispatches):
         agent, losses = update(agent, hooks, draw(hooks, buffer, task, rng), np.float32(rate))
         each.append(np.array([np.asarray(value) for value in losses]))
-    return agent, Losses(*np.mean(each, axis=0).tolist())
+    return jax.device_get(agent), Losses(*np.mean(each, axis=0).tolist())

@@ -45,9 +45,7 @@ def _act_and_value(
     return values.min(0) if sac.critic_reduce == "min" else values.mean(0), log_density
 
 
-def critic_targets(
-    hooks: Hooks, actor: Tree, slow: Tree, temperatures: Array, batch: Batch, chance: Chance
-) -> Array:
+def critic_targets(hooks: Hooks, actor: Tree, slow: Tree, temperatures: Array, batch: Batch, chance: Chance) -> Array:
     """y = r + gamma (Q'(s', a') - alpha log pi(a' | s'))."""
     value, log_density = _act_and_value(hooks, actor, slow, batch.next_observation, batch.task, chance)
     entropy_bonus = -temperatures[batch.task] * log_density * hooks.value_scale(slow, batch.task)
@@ -69,8 +67,6 @@ def actor_loss(
     return loss + hooks.penalty(actor, batch.task, chance.key), log_density
 
 
-def temperature_loss(
-    log_temperatures: Array, task: Array, log_density: Array, target_entropy: float
-) -> Array:
+def temperature_loss(log_temperatures: Array, task: Array, log_density: Array, target_entropy: float) -> Array:
     """alpha (entropy - target): alpha rises while the policy is less random than it should be."""
     return (jnp.exp(log_temperatures[task]) * (-log_density - target_entropy)).mean()

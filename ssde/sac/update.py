@@ -8,6 +8,7 @@ import jax.numpy as jnp
 import numpy as np
 import optax
 
+from ssde.config.settings import Sac
 from ssde.sac import losses
 from ssde.sac.actor import Array
 from ssde.sac.agent import Agent
@@ -17,9 +18,6 @@ from ssde.sac.replay import Batch, Buffer
 
 ROUNDS = 5
 """Actor updates a dispatch. It is fixed, so that nothing recompiles when episodes differ in length."""
-
-# XLA's YNNPACK kernels cost more to call than they save on layers this small.
-_COMPILER_OPTIONS = {"xla_cpu_experimental_ynn_fusion_type": ""}
 
 
 class Losses(NamedTuple):
@@ -37,9 +35,7 @@ class Draws(NamedTuple):
     for_actor: Chance
 
 
-def update_critics(
-    hooks: Hooks, rate: Array, agent: Agent, draw: tuple[Batch, Chance]
-) -> tuple[Agent, Array]:
+def update_critics(hooks: Hooks, rate: Array, agent: Agent, draw: tuple[Batch, Chance]) -> tuple[Agent, Array]:
     batch, chance = draw
     temperatures = jnp.exp(agent.log_temperatures.params)
     targets_of = partial(losses.critic_targets, hooks, agent.actor.params, agent.slow_critics, temperatures)
@@ -51,16 +47,12 @@ def update_critics(
         return jax.grad(losses.critic_loss)(params, hooks, other, targets_of(other, chance))
 
     loss, gradient = jax.value_and_grad(losses.critic_loss)(params, hooks, batch, targets)
-    critics = agent.critics._replace(params=params).step(
-        hooks.adjust_gradient(gradient, gradient_on, chance.key), rate
-    )
+    critics = agent.critics._replace(params=params).step(hooks.adjust_gradient(gradient, gradient_on, chance.key), rate)
     slow = optax.incremental_update(critics.params, slow, hooks.spec.sac.target_rate)
     return agent._replace(critics=critics, slow_critics=slow), loss
 
 
-def update_actor(
-    hooks: Hooks, rate: Array, agent: Agent, batch: Batch, chance: Chance
-) -> tuple[Agent, Array, Array]:
+def update_actor(hooks: Hooks, rate: Array, agent: Agent, batch: Batch, chance: Chance) -> tuple[Agent, Array, Array]:
     """A step for the actor and the temperature. Returns the loss and the entropy too."""
     loss_and_gradient = partial(
         jax.value_and_grad(losses.actor_loss, has_aux=True),
@@ -72,14 +64,11 @@ def update_actor(
     actor = agent.actor.step(gradient, rate, hooks.trainable(agent.actor.adam.count))
 
     target = hooks.spec.sac.entropy_per_action * hooks.spec.actions
-    gradient = jax.grad(losses.temperature_loss)(
-        agent.log_temperatures.params, batch.task, log_density, target
-    )
+    gradient = jax.grad(losses.temperature_loss)(agent.log_temperatures.params, batch.task, log_density, target)
     agent = agent._replace(actor=actor, log_temperatures=agent.log_temperatures.step(gradient, rate))
     return agent, loss, -log_density.mean()
 
 
-@partial(jax.jit, compiler_options=_COMPILER_OPTIONS)
 def update(agent: Agent, hooks: Hooks, draws: Draws, rate: Array) -> tuple[Agent, Losses]:
     """Rounds of `actor_every` critic updates, each followed by one for the actor and the temperature."""
 
@@ -93,6 +82,18 @@ def update(agent: Agent, hooks: Hooks, draws: Draws, rate: Array) -> tuple[Agent
 
     agent, each = jax.lax.scan(one_round, agent, draws)
     return agent, jax.tree.map(jnp.mean, each)
+
+
+# XLA's YNNPACK kernels cost more to call than they save on layers of a few hundred units.
+_OPTIMISED = jax.jit(update, compiler_options={"xla_cpu_experimental_ynn_fusion_type": ""})
+_QUICK_TO_COMPILE = jax.jit(
+    update, compiler_options={"xla_backend_optimization_level": 0, "xla_cpu_use_fusion_emitters": False}
+)
+
+
+def jitted_update(sac: Sac) -> jax.stages.Wrapped:
+    """`update` under `jit`. For networks as tiny as `smoke`'s, optimising would take longer than the run."""
+    return _QUICK_TO_COMPILE if max(sac.critic_width, sac.dense_width, sac.batch_size) <= 16 else _OPTIMISED
 
 
 def draw(hooks: Hooks, buffer: Buffer, task: int, rng: np.random.Generator, rounds: int = ROUNDS) -> Draws:

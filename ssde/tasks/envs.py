@@ -15,9 +15,7 @@ class Sizes(NamedTuple):
     action: int
 
 
-def make_env(
-    name: str, seed: int | None = None, reward_version: str = "v2", action_repeat: int = 1
-) -> gym.Env:
+def make_env(name: str, seed: int | None = None, reward_version: str = "v2", action_repeat: int = 1) -> gym.Env:
     """A Meta-World task under the Continual World protocol, or `gym:ID`.
 
     `reward_version="v1"` gives the 2020 rewards and their 12 observation values.
@@ -42,9 +40,7 @@ def make_env(
 
 def benchmark_env(benchmark: str, name: str, action_repeat: int) -> gym.Env:
     """The environment of task `name` in a sequence on `benchmark`."""
-    return make_env(
-        name, reward_version="v1" if benchmark == "metaworld-v1" else "v2", action_repeat=action_repeat
-    )
+    return make_env(name, reward_version="v1" if benchmark == "metaworld-v1" else "v2", action_repeat=action_repeat)
 
 
 def sizes(sequence: Sequence) -> Sizes:
@@ -54,13 +50,9 @@ def sizes(sequence: Sequence) -> Sizes:
     found = {}
     for name in dict.fromkeys(task.env for task in sequence.tasks):
         with make_env(name) as env:
-            found[name] = Sizes(
-                gym.spaces.flatdim(env.observation_space), gym.spaces.flatdim(env.action_space)
-            )
+            found[name] = Sizes(gym.spaces.flatdim(env.observation_space), gym.spaces.flatdim(env.action_space))
     if len(set(found.values())) > 1:
-        listing = "; ".join(
-            f"{name} has {size.observation} and {size.action}" for name, size in found.items()
-        )
+        listing = "; ".join(f"{name} has {size.observation} and {size.action}" for name, size in found.items())
         raise UserError(f"All tasks need the same numbers of observation values and actions, but {listing}.")
     return next(iter(found.values()))
 

@@ -24,9 +24,7 @@ class GymEnv(gym.Wrapper):
             raise UserError(f"Gymnasium cannot make {env_id!r}: {error}") from None
         actions = env.action_space
         if not isinstance(actions, gym.spaces.Box) or not actions.is_bounded() or actions.dtype.kind != "f":
-            raise UserError(
-                f"gym:{env_id} has the actions {actions}. SAC needs continuous actions with bounds."
-            )
+            raise UserError(f"gym:{env_id} has the actions {actions}. SAC needs continuous actions with bounds.")
         if not env.observation_space.is_np_flattenable:
             raise UserError(f"gym:{env_id} has observations of no fixed size: {env.observation_space}.")
         if env.spec is None or env.spec.max_episode_steps is None:
@@ -37,9 +35,7 @@ class GymEnv(gym.Wrapper):
 
     def step(self, action: Any) -> tuple[np.ndarray, float, bool, bool, dict[str, Any]]:
         low, high = self._actions.low, self._actions.high
-        action = np.clip(low + (np.reshape(action, low.shape) + 1) / 2 * (high - low), low, high).astype(
-            low.dtype
-        )
+        action = np.clip(low + (np.reshape(action, low.shape) + 1) / 2 * (high - low), low, high).astype(low.dtype)
         total, outcome = 0.0, dict[str, Any](steps=0)
         while outcome["steps"] < self._action_repeat:
             observation, reward, terminated, truncated, info = self.env.step(action)

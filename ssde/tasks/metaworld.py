@@ -21,11 +21,9 @@ class ContinualWorldEnv(gym.Env):
     `info` gives `success` and `steps`, the simulator steps taken.
     """
 
-    def __init__(
-        self, task: str, reward_version: str = "v2", action_repeat: int = 1, fast: bool = True
-    ) -> None:
+    def __init__(self, task: str, reward_version: str = "v2", action_repeat: int = 1, fast: bool = True) -> None:
         self._fast = fast and task in FAST_TASKS
-        kind = ALL_V3_ENVIRONMENTS[f"{task}-v3"]
+        kind: Any = ALL_V3_ENVIRONMENTS[f"{task}-v3"]
         if self._fast:
             kind = fast_class(kind)
         if (task, reward_version) == ("stick-pull", "v1"):

@@ -24,7 +24,7 @@ _STATE = mujoco.mjtState.mjSTATE_INTEGRATION
 
 
 def _tolerance(
-    x: float, bounds: tuple[float, float] = (0.0, 0.0), margin: float = 0.0, sigmoid: str = "gaussian"
+    x: float, bounds: tuple[float, float] = (0.0, 0.0), margin: float = 0.0, sigmoid: Any = "gaussian"
 ) -> float:
     """1 within the bounds, falling to a tenth at `margin` from them."""
     if margin <= 0 or sigmoid not in ("gaussian", "long_tail"):
@@ -53,18 +53,13 @@ class _Rotation:
         return quaternion * math.copysign(1.0, quaternion[sizes.index(max(sizes))])
 
 
-_QUICKER = {
-    "Rotation": _Rotation,
-    "reward_utils": SimpleNamespace(**vars(reward_utils) | {"tolerance": _tolerance}),
-}
+_QUICKER = {"Rotation": _Rotation, "reward_utils": SimpleNamespace(**vars(reward_utils) | {"tolerance": _tolerance})}
 
 
 def _with_quicker_helpers(function: Any) -> FunctionType:
     """The same code, finding our helpers in a private copy of its globals. The library is untouched."""
     names = function.__globals__ | _QUICKER
-    return FunctionType(
-        function.__code__, names, function.__name__, function.__defaults__, function.__closure__
-    )
+    return FunctionType(function.__code__, names, function.__name__, function.__defaults__, function.__closure__)
 
 
 class _Fast(SawyerXYZEnv):
@@ -111,9 +106,7 @@ class _Fast(SawyerXYZEnv):
             return
         scene = self.model.body_pos.tobytes()
         if self._settled is None or self._settled[0] != scene:
-            mujoco.mj_resetData(
-                self.model, self.data
-            )  # a new simulator's clock is at 0 too, but it is not clear
+            mujoco.mj_resetData(self.model, self.data)  # a new simulator's clock is at 0 too, but it is not clear
             super()._reset_hand(steps - 1)
             self._settled = scene, np.empty(mujoco.mj_stateSize(self.model, _STATE))
             mujoco.mj_getState(self.model, self.data, self._settled[1], _STATE)

@@ -54,9 +54,7 @@ class Filmed(gym.Wrapper):
         model = self._simulator.model
         model.vis.quality.offsamples = model.vis.quality.shadowsize = 0  # slow in software
         self._scene, self._camera = mujoco.MjvScene(model, 1000), mujoco.MjvCamera()
-        self._scene.flags[mujoco.mjtRndFlag.mjRND_SHADOW] = self._scene.flags[
-            mujoco.mjtRndFlag.mjRND_REFLECTION
-        ] = 0
+        self._scene.flags[mujoco.mjtRndFlag.mjRND_SHADOW] = self._scene.flags[mujoco.mjtRndFlag.mjRND_REFLECTION] = 0
         self._camera.lookat[:] = 0.0, 0.65, 0.1
         self._camera.distance, self._camera.azimuth, self._camera.elevation = 1.15, 150, -28
         self._graphics = mujoco.MjrContext(model, mujoco.mjtFontScale.mjFONTSCALE_100)

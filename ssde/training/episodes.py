@@ -45,18 +45,11 @@ def play(
         successes.append(info.get("success", math.nan))
         steps += info["steps"]
     return Episode(
-        np.array(observations),
-        np.array(actions),
-        np.array(rewards),
-        np.array(successes),
-        bool(terminated),
-        steps,
+        np.array(observations), np.array(actions), np.array(rewards), np.array(successes), bool(terminated), steps
     )
 
 
-def evaluation_episode(
-    env: gym.Env, policy: Policy, seed: int, task: int, number: int, sampled: bool
-) -> Episode:
+def evaluation_episode(env: gym.Env, policy: Policy, seed: int, task: int, number: int, sampled: bool) -> Episode:
     """Episode `number` of a task's evaluation. It starts alike each time, and for every method."""
     rng = stream(seed, "evaluation", task, number)
     return play(env, lambda observation: policy.act(observation, rng if sampled else None), rng)

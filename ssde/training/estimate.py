@@ -12,9 +12,9 @@ from ssde.config.schema import Section
 from ssde.config.settings import is_shared
 from ssde.methods.single_task import SingleTask
 from ssde.sac.learning import learn, new_agent, updates_per_dispatch
-from ssde.sac.replay import Buffer, n_step_transitions
 from ssde.tasks.envs import benchmark_env
 from ssde.training.episodes import play
+from ssde.training.fixed_data import made_up_buffer
 from ssde.training.loop import make_spec
 
 
@@ -75,13 +75,7 @@ def _measure(plan: Plan) -> _Rates:
             seconds += time.process_time() - start
 
     method = SingleTask(spec=spec, options=Section())
-    agent, buffer = new_agent(method, rng), Buffer(100, spec.inputs, spec.actions)
-    columns = (
-        rng.normal(size=(101, spec.inputs)),
-        rng.uniform(-1, 1, (100, spec.actions)),
-        rng.normal(size=100),
-    )
-    buffer.add(n_step_transitions(*columns, terminated=False, task=0, n=1, discount=0.9))
+    agent, buffer = new_agent(method, rng), made_up_buffer(spec, 0)
     start = time.perf_counter()
     learn(agent, method, buffer, 0, rng, 1, 0.0)
     compiled, dispatches = time.perf_counter(), 0
@@ -90,7 +84,6 @@ def _measure(plan: Plan) -> _Rates:
         dispatches += 1
     update_seconds = (time.perf_counter() - compiled) / dispatches / updates_per_dispatch(method)
     sizes = (
-        sum(leaf.nbytes for leaf in jax.tree.leaves(part))
-        for part in (agent.actor.params, agent, buffer.latest(1))
+        sum(leaf.nbytes for leaf in jax.tree.leaves(part)) for part in (agent.actor.params, agent, buffer.latest(1))
     )
     return _Rates(seconds / steps, steps / len(names), update_seconds, compiled - start, *sizes)

@@ -49,9 +49,7 @@ def read_experiment(path: Path, preset: str | None = None, seeds: Sequence[int] 
         if (preset or "").strip().lower() == "paper":
             top |= at_paper_scale
         forced = {key: value for key, value in (("preset", preset), ("seeds", seeds)) if value is not None}
-        groups = [
-            top | _entries(group, _KEYS) | forced for group in _listed(top.pop("groups", [{}]), "groups")
-        ]
+        groups = [top | _entries(group, _KEYS) | forced for group in _listed(top.pop("groups", [{}]), "groups")]
         return expand(groups, path.parent)
 
 
@@ -60,16 +58,12 @@ def expand(groups: list[dict[str, Any]], home: Path = Path()) -> list[Job]:
     axes = [_axes(group) for group in groups]
     count = sum(math.prod(map(len, each.values())) for each in axes)
     if count > MAX_RUNS:
-        raise UserError(
-            f"This asks for {count:,} runs, and the limit is {MAX_RUNS:,}. Shrink the grid or split it."
-        )
+        raise UserError(f"This asks for {count:,} runs, and the limit is {MAX_RUNS:,}. Shrink the grid or split it.")
     jobs: dict[Path, Job] = {}
     for group, each in zip(groups, axes, strict=True):
         for job in _jobs(group, each, home):
             if jobs.setdefault(job.folder, job).plan.record() != job.plan.record():
-                raise UserError(
-                    f"Two different runs would share the folder {job.folder}. Rename one of their files."
-                )
+                raise UserError(f"Two different runs would share the folder {job.folder}. Rename one of their files.")
     return sorted(jobs.values(), key=lambda job: job.plan.seed)
 
 
@@ -78,9 +72,7 @@ def _entries(node: Any, valid: tuple[str, ...]) -> dict[str, Any]:
         raise UserError(f"Expected 'name: value' lines ({', '.join(valid)}), found {node!r:.60}.")
     entries: dict[str, Any] = {}
     for name, value in node.items():
-        key, value = (
-            ("seeds", _listed(value, name)) if name == "seed" else (_OTHER_NAMES.get(name, name), value)
-        )
+        key, value = ("seeds", _listed(value, name)) if name == "seed" else (_OTHER_NAMES.get(name, name), value)
         if key not in valid:
             raise unknown("key", name, valid)
         if key in entries:
@@ -99,13 +91,9 @@ def _dotted(node: Any, name: str) -> dict[str, Any]:
     """Options by their dotted names, whether they were written so or nested."""
     if not isinstance(node or {}, dict):
         raise UserError(f"{name} takes 'option: value' lines, such as 'ssde.beta: ...', not {node!r:.60}.")
-    flat = {}
+    flat: dict[str, Any] = {}
     for key, value in (node or {}).items():
-        flat |= (
-            {f"{key}.{inner}": item for inner, item in value.items()}
-            if isinstance(value, dict)
-            else {key: value}
-        )
+        flat |= {f"{key}.{inner}": item for inner, item in value.items()} if isinstance(value, dict) else {key: value}
     return flat
 
 
@@ -118,9 +106,7 @@ def _axes(group: dict[str, Any]) -> dict[tuple[str, str], list[Any]]:
         raise UserError(f"seeds takes a list, such as [0, 1, 2], not {seeds!r:.60}.")
     axes = {("run", key): _listed(group.get(key, seeds), key) for key in ("seeds", "sequences", "methods")}
     axes |= {("option", key): [value] for key, value in _dotted(group.get("set"), "set").items()}
-    return axes | {
-        ("option", key): _listed(values, key) for key, values in _dotted(group.get("grid"), "grid").items()
-    }
+    return axes | {("option", key): _listed(values, key) for key, values in _dotted(group.get("grid"), "grid").items()}
 
 
 def _jobs(group: dict[str, Any], axes: dict[tuple[str, str], list[Any]], home: Path) -> Iterator[Job]:
@@ -128,15 +114,11 @@ def _jobs(group: dict[str, Any], axes: dict[tuple[str, str], list[Any]], home: P
     if references not in ("true", "false", "yes", "no"):
         raise UserError(f"references takes true or false, not {group['references']!r:.60}.")
     names = [name for kind, name in axes if kind == "option"]
-    sections = {
-        name: find_method(_located(name, home))[1].section for name in map(str, axes["run", "methods"])
-    }
+    sections = {name: find_method(_located(name, home))[1].section for name in map(str, axes["run", "methods"])}
     for seed, sequence, method, *values in itertools.product(*axes.values()):
         # A method's own options pass over the other methods of the group.
         others = set(sections.values()) - {sections[str(method)]}
-        options = {
-            name: value for name, value in zip(names, values, strict=True) if name.split(".")[0] not in others
-        }
+        options = {name: value for name, value in zip(names, values, strict=True) if name.split(".")[0] not in others}
         where = _located(str(sequence), home), group["preset"], seed
         job = Job.of(Config(_located(str(method), home), *where, options))
         yield job

@@ -98,9 +98,7 @@ def find_device(name: str) -> Any:
         ) from None
 
 
-def _train(
-    trainer: Trainer, writer: RecordWriter, watchers: list[Any], signals: list[int], period: float
-) -> None:
+def _train(trainer: Trainer, writer: RecordWriter, watchers: list[Any], signals: list[int], period: float) -> None:
     writer.write("running")
     _publish(trainer, writer)
     last_save = time.monotonic()

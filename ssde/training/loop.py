@@ -68,7 +68,7 @@ class Trainer:
         self._on_device: tuple[Any, Any] = None, None
         if state is None:
             self.method = plan.method_class.create(self.spec, plan, stream(plan.seed, "method"))
-            self.agent = new_agent(self.method, stream(plan.seed, "agent"))
+            self._keep(jax.device_get(self.method), new_agent(self.method, stream(plan.seed, "agent")))
         else:
             self.method = plan.method_class(spec=self.spec, options=plan.options, **state["method"])
             self.agent, self.clock = state["agent"], Clock(**state["clock"])
@@ -80,11 +80,9 @@ class Trainer:
         return self.clock.task == self.spec.tasks
 
     def state(self) -> dict[str, Any]:
-        if not all(np.isfinite(leaf).all() for leaf in jax.tree.leaves(jax.device_get(self.agent))):
+        if not all(np.isfinite(leaf).all() for leaf in jax.tree.leaves(self.agent)):
             raise self._diverged("A weight")
-        names = [
-            field.name for field in dataclasses.fields(self.method) if field.name not in ("spec", "options")
-        ]
+        names = [field.name for field in dataclasses.fields(self.method) if field.name not in ("spec", "options")]
         return {
             "method": {name: getattr(self.method, name) for name in names},
             "agent": self.agent,
@@ -112,9 +110,14 @@ class Trainer:
         if not ended and clock.step // plan.eval_every > previous // plan.eval_every:
             self._evaluate([clock.task], plan.evaluation.episodes)
         context = self._context(rng, previous, float(episode.rewards.sum()))
-        self.method, self.agent = self.method.after_episode(self.agent, context)
+        self._keep(*self.method.after_episode(self.agent, context))
         if ended:
             self._end_task(context)
+
+    def _keep(self, method: Method, agent: Agent) -> None:
+        """Hooks always see NumPy arrays, as they do after a resume: JAX's arithmetic rounds differently."""
+        self.method = method if method is self.method else jax.device_get(method)
+        self.agent = jax.device_get(agent)
 
     def _begin_task(self) -> None:
         task, protocol = self.clock.task, self.plan.protocol
@@ -122,7 +125,7 @@ class Trainer:
         switches = task > 0 and not self.method.interleaved
         if switches:
             self.agent = self._switched(self.agent, new_agent(self.method, rng))
-        self.method, self.agent = self.method.begin_task(self.agent, self._context(rng))
+        self._keep(*self.method.begin_task(self.agent, self._context(rng)))
         if switches and protocol.reset_buffer:
             self.buffer.clear()
 
@@ -143,7 +146,7 @@ class Trainer:
 
     def _actor(self, task: int, rng: np.random.Generator) -> Callable[[np.ndarray], np.ndarray]:
         """Who acts in the next episode."""
-        params = jax.device_get(self.agent.actor.params)
+        params = self.agent.actor.params
         if self.clock.step >= self._warmup():
             key = rng.integers(2**32, size=2, dtype=np.uint32)
             networks = [self.method.network(params, task, key)]
@@ -165,15 +168,9 @@ class Trainer:
         rewards = episode.rewards / protocol.action_repeat
         if sac.log_rewards:
             rewards = np.sign(rewards) * np.log1p(np.abs(rewards))
-        columns = (
-            features(protocol.features, episode.observations),
-            episode.actions,
-            rewards * sac.reward_scale,
-        )
+        columns = (features(protocol.features, episode.observations), episode.actions, rewards * sac.reward_scale)
         self.buffer.add(
-            n_step_transitions(
-                *columns, terminated=episode.terminated, task=task, n=sac.n_step, discount=sac.discount
-            )
+            n_step_transitions(*columns, terminated=episode.terminated, task=task, n=sac.n_step, discount=sac.discount)
         )
 
     def _learn(self, decisions: int, rng: np.random.Generator) -> None:
@@ -204,7 +201,7 @@ class Trainer:
 
     def _evaluate(self, tasks: list[int], episodes: int) -> dict[int, Policy]:
         """Score `tasks`, and return the policies by position."""
-        clock, params = self.clock, jax.device_get(self.agent.actor.params)
+        clock, params = self.clock, self.agent.actor.params
         policies = {}
         for task in range(self.spec.tasks) if self.plan.evaluation.all_tasks else tasks:
             policies[task + 1] = policy = self._policy(self.method.policy(params, task))
@@ -216,7 +213,7 @@ class Trainer:
 
     def _end_task(self, context: Context) -> None:
         clock = self.clock
-        self.method, self.agent = self.method.end_task(self.agent, context)
+        self._keep(*self.method.end_task(self.agent, context))
         begun = self.spec.tasks if self.method.interleaved else clock.task + 1
         policies = self._evaluate(list(range(begun)), self.plan.evaluation.final_episodes)
         self.policies.save(clock.task + 1, policies)
@@ -231,15 +228,9 @@ class Trainer:
         if self.finished:
             self.buffer.clear()
 
-    def _context(
-        self, rng: np.random.Generator, previous_step: int = 0, episode_return: float = 0.0
-    ) -> Context:
+    def _context(self, rng: np.random.Generator, previous_step: int = 0, episode_return: float = 0.0) -> Context:
         clock = self.clock
-        return Context(
-            self.plan, clock.task, clock.step, previous_step, episode_return, self.buffer, rng, self._log
-        )
+        return Context(self.plan, clock.task, clock.step, previous_step, episode_return, self.buffer, rng, self._log)
 
     def _log(self, name: str, value: float, position: int | None = None) -> None:
-        self.rows["diagnostics"].append(
-            [self.clock.total, position or self.clock.task + 1, name, float(value)]
-        )
+        self.rows["diagnostics"].append([self.clock.total, position or self.clock.task + 1, name, float(value)])

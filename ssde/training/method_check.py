@@ -38,14 +38,10 @@ def check_method(method: str, options: Mapping[str, Any] | None = None) -> Itera
         repeats = _outcome(plan, folder / "second") == first
         yield Finding("repeatable", repeats, "Draw random numbers from context.rng and the hooks' key alone.")
         resumes = _outcome(plan, folder / "resumed", interrupt=True) == first
-        yield Finding(
-            "resumes exactly", resumes, "Keep all memory in the method's fields, set with self.replace."
-        )
+        yield Finding("resumes exactly", resumes, "Keep all memory in the method's fields, set with self.replace.")
         if plan.method_class.never_forgets:
             drift = max(row[3] for row in first["diagnostics"] if row[2] == "mean_drift")
-            yield Finding(
-                "no forgetting", drift == 0, f"The first task's action means moved by up to {drift:.3g}."
-            )
+            yield Finding("no forgetting", drift == 0, f"The first task's action means moved by up to {drift:.3g}.")
 
 
 def _outcome(plan: Plan, folder: Path, interrupt: bool = False) -> dict[str, Any]:
@@ -56,7 +52,8 @@ def _outcome(plan: Plan, folder: Path, interrupt: bool = False) -> dict[str, Any
         trainer.advance()
         if interrupt:
             checkpoint.save(folder / "checkpoint.npz", trainer.state())
-            trainer = Trainer(plan, store, checkpoint.load(folder / "checkpoint.npz"))
+            stopped, trainer = trainer, Trainer(plan, store, checkpoint.load(folder / "checkpoint.npz"))
+            trainer.envs, trainer.evaluator = stopped.envs, stopped.evaluator  # slow to build, and not on trial
     return {
         "evaluations": trainer.rows["evaluations"],
         "diagnostics": [row for row in trainer.rows["diagnostics"] if not row[2].endswith("_seconds")],

@@ -35,6 +35,4 @@ def save_gif(frames: list[np.ndarray], path: Path, film_every: int) -> None:
     """A looping GIF at the simulator's own speed."""
     first, *rest = map(Image.fromarray, frames)
     with replacing(path) as file:
-        first.save(
-            file, "GIF", save_all=True, append_images=rest, duration=STEP_MILLISECONDS * film_every, loop=0
-        )
+        first.save(file, "GIF", save_all=True, append_images=rest, duration=STEP_MILLISECONDS * film_every, loop=0)

@@ -82,9 +82,7 @@ def submit(
 def wait_for(arrays: Sequence[str]) -> None:
     """Return once no job of these arrays is queued or running. It needs no accounting database."""
     while True:
-        queue = subprocess.run(
-            ["squeue", "--noheader", "--name=ssde", "--format=%F"], capture_output=True, text=True
-        )
+        queue = subprocess.run(["squeue", "--noheader", "--name=ssde", "--format=%F"], capture_output=True, text=True)
         if queue.returncode == 0 and not set(queue.stdout.split()) & set(arrays):
             return
         time.sleep(POLL_SECONDS)

@@ -24,11 +24,7 @@ def outstanding(jobs: Sequence[Job], root: Path) -> list[Job]:
     """The jobs that have not finished in `root`. Whatever would refuse one of them is raised now."""
     if root.exists() and not root.is_dir():
         raise UserError(f"{root} is a file, and a sweep needs a folder.")
-    left = [
-        job
-        for job in jobs
-        if not ((run := earlier_run(root / job.folder, job.plan.record())) and run.finished)
-    ]
+    left = [job for job in jobs if not ((run := earlier_run(root / job.folder, job.plan.record())) and run.finished)]
     for plan in {job.folder.parent: job.plan for job in left}.values():
         check_plan(plan)
     return left
@@ -81,8 +77,7 @@ def run_locally(
                 process.wait()
     if signals:
         raise Interrupted(
-            "The sweep stopped with a checkpoint of each run. The same command goes on from there.",
-            signals[0],
+            "The sweep stopped with a checkpoint of each run. The same command goes on from there.", signals[0]
         )
 
 

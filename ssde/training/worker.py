@@ -28,16 +28,9 @@ class Worker:
     @classmethod
     def of(cls, job: Job, root: Path, flags: Sequence[str] = ()) -> "Worker":
         config, folder = job.config, (root / job.folder).absolute()
-        named = {
-            "method": config.method,
-            "sequence": config.sequence,
-            "preset": job.plan.preset,
-            "seed": config.seed,
-        }
+        named = {"method": config.method, "sequence": config.sequence, "preset": job.plan.preset, "seed": config.seed}
         options = [f"--set={key}={value}" for key, value in job.plan.changes.items()]
-        return cls(
-            ("run", *(f"--{k}={v}" for k, v in named.items()), *options, f"--out={folder}", *flags), folder
-        )
+        return cls(("run", *(f"--{k}={v}" for k, v in named.items()), *options, f"--out={folder}", *flags), folder)
 
     def start(self) -> subprocess.Popen:
         try:

@@ -1,0 +1,1 @@
+"""Measurements of speed, each pair side by side on one core."""

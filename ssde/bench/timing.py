@@ -1,0 +1,16 @@
+"""Timing on a machine whose speed wanders."""
+
+import statistics
+import time
+from collections.abc import Callable, Mapping
+
+
+def in_turns(work: Mapping[str, Callable[[], object]], turns: int) -> dict[str, float]:
+    """Each function's median CPU seconds. They take turns, so that a slow spell falls on all alike."""
+    times: dict[str, list[float]] = {name: [] for name in work}
+    for _ in range(turns):
+        for name, function in work.items():
+            start = time.process_time()
+            function()
+            times[name].append(time.process_time() - start)
+    return {name: statistics.median(each) for name, each in times.items()}

@@ -1,0 +1,18 @@
+"""`ssde bench`."""
+
+import json
+import sys
+from argparse import Namespace
+
+from ssde.analysis.cost import bench_rows
+from ssde.analysis.report import aligned
+from ssde.bench.suite import bench
+
+
+def bench_command(args: Namespace) -> int:
+    record = bench(lambda message: print(f"{message} ...", file=sys.stderr, flush=True))
+    if args.json:
+        print(json.dumps(record, indent=1))
+    else:
+        print(f"{aligned(bench_rows(record))}\n\nOn one core of {record['provenance']['hardware']['cpu']}.")
+    return 0

@@ -1,0 +1,64 @@
+"""A method driven through its hooks on made-up transitions, with no simulator: for timings and fingerprints."""
+
+from typing import Any
+
+import numpy as np
+
+from ssde.config.plan import Plan
+from ssde.methods.base import Context
+from ssde.sac.agent import Agent
+from ssde.sac.hooks import Spec
+from ssde.sac.learning import learn, new_agent
+from ssde.sac.replay import Buffer, n_step_transitions
+from ssde.seeds import stream
+from ssde.training.loop import make_spec
+
+TRANSITIONS = 500
+
+
+def made_up_buffer(spec: Spec, task: int) -> Buffer:
+    """Random observations and actions, with a reward that depends on both."""
+    rng = stream(0, "fixed data", task)
+    observations = rng.normal(0.3, 1, (TRANSITIONS + 1, spec.inputs))
+    actions = rng.uniform(-1, 1, (TRANSITIONS, spec.actions))
+    rewards = -np.abs(actions[:, 0] - np.tanh(observations[:-1, task % spec.inputs]))
+    buffer = Buffer(TRANSITIONS, spec.inputs, spec.actions)
+    discounting: dict[str, Any] = {"n": spec.sac.n_step, "discount": spec.sac.discount}
+    buffer.add(n_step_transitions(observations, actions, rewards, terminated=False, task=task, **discounting))
+    return buffer
+
+
+def context_at(plan: Plan, buffer: Buffer, task: int, share: float = 0.0) -> Context:
+    """The context of one long episode that has used `share` of the task's budget."""
+    step, rng = round(share * plan.budget(task)), stream(plan.seed, "fixed hooks", task)
+    return Context(plan, task, step, 0, 0.0, buffer, rng, lambda name, value: None)
+
+
+def start_of_task(plan: Plan, task: int = 0) -> tuple[Any, Agent, Buffer]:
+    """The method and agent as `task` begins, with earlier tasks passed over untrained."""
+    spec = make_spec(plan)
+    method = plan.method_class.create(spec, plan, stream(plan.seed, "method"))
+    agent = new_agent(method, stream(plan.seed, "agent"))
+    for index in range(task + 1):
+        method, agent = method.begin_task(agent, context_at(plan, made_up_buffer(spec, max(index - 1, 0)), index))
+        buffer = made_up_buffer(spec, index)
+        if index < task:
+            method, agent = method.end_task(agent, context_at(plan, buffer, index, 1))
+    return method, agent, buffer
+
+
+def fingerprint(plan: Plan) -> list[float]:
+    """The losses of a few updates in each of two tasks, with every host hook called on the way."""
+    method, agent, buffer = start_of_task(plan)
+    found: list[float] = []
+    for task in (0, 1):
+        if task:
+            method, agent = method.end_task(agent, context_at(plan, buffer, task - 1, 1))
+            method, agent = method.begin_task(agent, context_at(plan, buffer, task))
+            buffer = made_up_buffer(method.spec, task)
+        for share in (0.5, 1.0):
+            context = context_at(plan, buffer, task, share)
+            agent, losses = learn(agent, method.for_updates(), buffer, task, context.rng, 1, plan.sac.learning_rate)
+            method, agent = method.after_episode(agent, context)
+            found += losses
+    return found

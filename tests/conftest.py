@@ -1,0 +1,33 @@
+import os
+import tempfile
+
+# Set before JAX loads. Tests compile many small programs and run each briefly.
+os.environ.setdefault("XLA_FLAGS", "--xla_cpu_use_fusion_emitters=false --xla_cpu_parallel_codegen_split_count=1")
+_CACHE = tempfile.TemporaryDirectory()
+os.environ["XDG_CACHE_HOME"] = _CACHE.name
+
+import pytest  # noqa: E402
+from hypothesis import settings  # noqa: E402
+
+import ssde  # noqa: E402
+from ssde.cli.main import main  # noqa: E402
+
+settings.register_profile("quick", derandomize=True, max_examples=25, deadline=None, database=None)
+settings.load_profile("quick")
+
+
+@pytest.fixture(scope="session")
+def smoke_run(tmp_path_factory):
+    """SSDE on the real simulator. Tests that change it work on a copy."""
+    return ssde.run(ssde.Config("ssde", "cw3", "smoke", 0), tmp_path_factory.mktemp("smoke"))
+
+
+@pytest.fixture
+def cli(capsys):
+    """Run the command in this process, and return its exit code, output and errors."""
+
+    def call(*arguments):
+        code = main([str(argument) for argument in arguments])
+        return code, *capsys.readouterr()
+
+    return call

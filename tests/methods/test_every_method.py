@@ -1,0 +1,89 @@
+import json
+
+import numpy as np
+import pytest
+
+import ssde
+from ssde.methods import METHODS
+from ssde.training.fixed_data import fingerprint
+from ssde.training.method_check import check_method
+from tests.helpers import ROOT
+from tools.fingerprints import FILE, PRESETS, describe, shrunk_plan
+
+EXAMPLE = f"{ROOT}/examples/shrink_and_perturb.py:ShrinkAndPerturb"
+
+
+@pytest.mark.parametrize("method", [*METHODS, pytest.param(EXAMPLE, id="example")])
+def test_it_trains_repeats_resumes_and_keeps_its_promise(method):
+    findings = list(check_method(method))
+    assert len(findings) >= 4
+    assert [finding for finding in findings if not finding.passed] == []
+
+
+STALE = "Stored runs are stale. Rerun or remove them, then: python -m tools.fingerprints"
+
+
+@pytest.mark.parametrize("method", METHODS)
+def test_the_losses_on_fixed_data_are_those_that_the_stored_runs_had(method):
+    expected = json.loads(FILE.read_text())["losses"][method]
+    np.testing.assert_allclose(fingerprint(shrunk_plan(method)), expected, rtol=2e-3, atol=1e-4, err_msg=STALE)
+
+
+def test_the_presets_are_frozen():
+    assert {preset: describe(preset) for preset in PRESETS} == json.loads(FILE.read_text())["presets"], STALE
+
+
+FAULTY = """
+import numpy as np
+import jax.numpy as jnp
+import ssde
+
+class Boastful(ssde.Method):
+    never_forgets = True
+
+class Unseeded(ssde.Method):
+    def new_actor(self, rng):
+        return super().new_actor(np.random.default_rng())
+
+class Secretive(ssde.Method):
+    def after_episode(self, agent, context):
+        object.__setattr__(self, "seen", getattr(self, "seen", 0) + 1)
+        context.log("seen", self.seen)
+        return self, agent
+
+class Infinite(ssde.Method):
+    def penalty(self, params, task, key):
+        return jnp.nan
+"""
+
+
+@pytest.mark.parametrize(
+    ("name", "failure"),
+    [
+        ("Boastful", "no forgetting"),
+        ("Unseeded", "repeatable"),
+        ("Secretive", "resumes exactly"),
+        ("Infinite", "finite losses"),
+    ],
+)
+def test_check_method_catches_each_fault(tmp_path, cli, name, failure):
+    (tmp_path / "faulty.py").write_text(FAULTY)
+    code, out, _ = cli("check-method", f"{tmp_path}/faulty.py:{name}")
+    assert code == 1
+    assert out.split("FAILED  ")[1].startswith(failure)
+
+
+@pytest.mark.parametrize(
+    ("source", "message"),
+    [
+        ("def", "SyntaxError"),
+        ("import absent", "absent"),
+        ("class A: pass", "no subclass"),
+        (FAULTY, "Boastful, Unseeded"),
+    ],
+    ids=["syntax", "import", "no method", "other name"],
+)
+def test_a_bad_method_file_is_named(tmp_path, source, message):
+    (tmp_path / "mine.py").write_text(source)
+    with pytest.raises(ssde.UserError, match=message):
+        ssde.Config(f"{tmp_path}/mine.py:A").resolve()

@@ -1,0 +1,134 @@
+import jax
+import numpy as np
+import pytest
+
+import ssde
+from ssde.allocation.subnetwork import gather, scatter
+from ssde.bench.masked import MaskedSsde
+from ssde.config.presets import PRESETS
+from ssde.methods import dormant
+from ssde.methods.base import NO_KEY
+from ssde.sac.actor import Form, Layer, Network, gaussian
+from ssde.sac.agent import Trained
+from ssde.sac.learning import learn
+from ssde.training.fixed_data import context_at, start_of_task
+
+RELEASE_FORM = {"sac.double_tanh": True, "sac.mean_bias": False, "sac.std_range": "narrow", "sac.average_tails": True}
+
+
+def third_task(method="ssde", **options):
+    plan = ssde.Config(method, "cw3", "smoke", 0, options).resolve()
+    return plan, *start_of_task(plan, task=2)
+
+
+def noisy(tree):
+    rng = np.random.default_rng(0)
+    return jax.tree.map(lambda leaf: leaf + 0.3 * rng.standard_normal(leaf.shape, np.float32), tree)
+
+
+@pytest.mark.parametrize("options", [{}, RELEASE_FORM])
+def test_the_gathered_network_gives_the_masked_one_s_outputs_and_update(options):
+    _, method, agent, buffer = third_task(**options)
+    agent, masked, units = agent.with_actor(noisy(agent.actor.params)), MaskedSsde.of(method, 2), method.units[2]
+    full, x = scatter(method.full(2), units, agent.actor.params), buffer.latest(50).observation
+    expected = masked.distribution(full, x, 2, NO_KEY)
+    np.testing.assert_allclose(method.distribution(agent.actor.params, x, 2, NO_KEY), expected, atol=1e-5)
+    np.testing.assert_allclose(gaussian(method.policy(agent.actor.params, 2), method.spec.form, x), expected, atol=1e-5)
+
+    small, losses = learn(agent, method, buffer, 2, np.random.default_rng(0), 1, 1e-3)
+    large, full_losses = learn(agent.with_actor(full), masked, buffer, 2, np.random.default_rng(0), 1, 1e-3)
+    np.testing.assert_allclose(losses, full_losses, rtol=1e-4)
+    for ours, theirs, before in zip(scatter(full, units, small.actor.params), large.actor.params, full, strict=True):
+        assert np.abs(ours.weight - before.weight).max() > 1e-3
+        np.testing.assert_allclose(ours.weight, theirs.weight, atol=2e-5)
+        np.testing.assert_allclose(ours.bias, theirs.bias, atol=2e-5)
+
+
+def test_beta_scales_exactly_the_weights_of_earlier_tasks():
+    _, method, agent, _ = third_task(**{"ssde.beta": 0.25})
+    units = method.units
+    factors = method.policy(agent.actor.params, 2).layers[1].weight / gather(method.full(2), units[2])[1].weight
+    for row, i in enumerate(np.flatnonzero(units[2, 0])):
+        for column, j in enumerate(np.flatnonzero(units[2, 1])):
+            assert factors[row, column] == (0.25 if any(units[k, 0, i] and units[k, 1, j] for k in (0, 1)) else 1)
+    first = method.policy(agent.actor.params, 0).layers[1].weight
+    np.testing.assert_array_equal(first, gather(method.full(0), units[0])[1].weight)
+
+
+def test_a_finished_task_stays_bit_identical_through_later_training_and_resets(smoke_run):
+    observations = np.random.default_rng(0).uniform(-1, 1, (64, 39))
+    for position, after in ((1, 2), (1, 3), (2, 3)):
+        then, now = smoke_run.policy(position, position)(observations), smoke_run.policy(position, after)(observations)
+        np.testing.assert_array_equal(then, now)
+    assert not np.array_equal(smoke_run.policy(1)(observations), smoke_run.policy(2)(observations))
+    assert (smoke_run.diagnostic("reset_units").groupby("position")["value"].sum() > 0).tolist() == [True] * 3
+
+
+def test_eq_8_by_hand():
+    """Without the norm and on the positive side, a unit's change is |w . Delta|."""
+    network = Network(
+        (Layer(np.array([[1.0, 2.0, 0.0], [0.0, 1.0, 1.0]]), np.ones(3)), Layer(np.ones((3, 2)), np.zeros(2)))
+    )
+    x, form = np.array([[1.0, 2.0], [3.0, 6.0]]), Form(False, False, True, "wide")
+    np.testing.assert_allclose(dormant.sensitivity_scores(network, form, x)[0], np.array([2, 8, 4]) * 3 / 14)
+    np.testing.assert_allclose(dormant.redo_scores(network, form, x)[0], np.array([3, 9, 5]) * 3 / 17)
+
+
+def test_a_planted_dormant_unit_and_only_it_is_reset():
+    plan, method, agent, buffer = third_task(**{"ssde.tau": 1e-6})
+    params = noisy(agent.actor.params)
+    count = method.units[2, 1].sum()
+    unit = int(np.flatnonzero(method.free[2].weight[:count, 0])[0])
+    params[1].weight[:, unit], params[1].bias[unit] = 0, 5  # loud, but deaf to the input
+    ones = jax.tree.map(np.ones_like, params)
+    agent = agent._replace(actor=Trained(params, agent.actor.adam._replace(mu=ones, nu=ones)))
+
+    actor = method.after_episode(agent, context_at(plan, buffer, 2, 0.5))[1].actor
+    expected = jax.tree.map(lambda leaf: np.zeros(leaf.shape, bool), params)
+    expected[1].weight[:, unit] = expected[1].bias[unit] = expected[2].weight[unit] = True
+    expected = jax.tree.map(np.logical_and, expected, method.free)
+    assert not expected[1].weight[:count, unit].all(), "the case must include frozen weights"
+    for where, new, start, old, mu, nu in zip(
+        *map(jax.tree.leaves, (expected, actor.params, method.start, params, *actor.adam[1:])), strict=True
+    ):
+        np.testing.assert_array_equal(new, np.where(where, start, old))
+        np.testing.assert_array_equal([mu, nu], [~where, ~where])
+
+    def untouched(share, **options):
+        other = method.replace(options=method.options.model_copy(update=options))
+        after = other.after_episode(agent, context_at(plan, buffer, 2, share))[1].actor.params
+        return jax.tree.all(jax.tree.map(np.array_equal, after, params))
+
+    assert untouched(0.5, score="redo"), "ReDo sees nothing wrong with a loud unit"
+    assert untouched(0.5, resets=False)
+    assert untouched(0.7)
+    assert untouched(0.05)
+
+
+def test_the_released_reset_restores_more_than_the_paper_says():
+    network = Network(tuple(Layer(np.ones((2, n)), np.ones(n)) for n in (2, 2, 4)))
+    first, second, head = dormant.released_weights(
+        network, [np.array(u) for u in ([True, False], [False] * 2, [False, True])]
+    )
+    assert first.weight.tolist() == [[True, False]] * 2
+    assert second.weight.all()
+    assert head.weight.tolist() == [[False, True, True, True]] * 2
+    assert first.bias.all()
+
+
+def test_the_release_shares_biases_and_the_spread_and_distils():
+    plan, method, agent, buffer = third_task("ssde-released", **{"ssde.distil": 1})
+    used = method.units[:2, 0].any(axis=0)[method.units[2, 0]]
+    np.testing.assert_allclose(method.strength[0].bias[: len(used)], np.where(used, 0.3, 1))
+    assert method.free[-1].weight[: method.units[2, -1].sum(), 4:].all()
+    _, std = gaussian(method.policy(agent.actor.params, 2), method.spec.form, buffer.latest(50).observation)
+    assert 0.6 < std.mean() < 1.2  # from 0.22
+    assert len(method.explorers(agent.actor.params, context_at(plan, buffer, 2))) == 2
+
+
+@pytest.mark.parametrize("preset", PRESETS)
+def test_resets_fall_after_the_warm_up_in_every_preset(preset):
+    plan = ssde.Config("ssde", "cw3", preset).resolve()
+    due = np.arange(1, 9) * plan.options.reset_every * plan.budget(0)
+    assert due[-1] < plan.options.reset_until * plan.budget(0)
+    assert (due > plan.warmup(0)).sum() >= (3 if preset == "smoke" else 7)
