@@ -41,8 +41,10 @@ def padded_width(units: np.ndarray) -> int:
     return -(-int(units.sum(axis=-1).max()) // 8) * 8
 
 
-def pad(layers: Layers, width: int) -> Layers:
-    """Widen every hidden layer to `width` units with zeros, which change no output."""
+def pad(layers: Layers, width: int | None) -> Layers:
+    """Widen every hidden layer to `width` units, if that is given, with zeros, which change no output."""
+    if width is None:
+        return layers
     sizes = [layers[0].weight.shape[0], *[width] * (len(layers) - 1), layers[-1].weight.shape[1]]
     return tuple(
         Layer(_grow(layer.weight, shape), _grow(layer.bias, shape[1:]))

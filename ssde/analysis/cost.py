@@ -1,6 +1,37 @@
-"""A record of `ssde bench` as a table."""
+"""What things cost: times and memory from run records, and a record of `ssde bench` as a table."""
 
+from collections.abc import Iterable
 from typing import Any
+
+import numpy as np
+
+from ssde.analysis.groups import Group
+from ssde.records.run import Run
+
+_ALLOCATION = {"cotasp": ("coding_seconds", "dictionary_seconds")}
+
+
+def allocation_seconds(group: Group) -> np.ndarray:
+    """For each seed, the mean time that choosing a task's sub-network took."""
+    names = _ALLOCATION.get(group.config["method"], ("allocation_seconds",))
+    return np.nanmean(sum(group.logged(name) for name in names), axis=1)
+
+
+def hardware(run: Run) -> str:
+    about = run.record["provenance"]["hardware"]
+    cores = f"{about['cores']} core{'s' * (about['cores'] > 1)} of {about['cpu']}"
+    return cores if about["device"] == "cpu" else f"{about['device']} and {cores}"
+
+
+def same_machine(groups: Iterable[Group]) -> bool:
+    return len({hardware(run) for group in groups for run in group.runs}) == 1
+
+
+def task_costs(run: Run) -> tuple[np.ndarray, np.ndarray]:
+    """Each task's CPU seconds, and the peak memory in megabytes at its end."""
+    ends = [run.record["costs"].get(str(position + 1), {}) for position in range(len(run.config["tasks"]))]
+    seconds, memory = (np.array([end.get(key, np.nan) for end in ends]) for key in ("cpu_seconds", "peak_megabytes"))
+    return np.diff(seconds, prepend=0), memory
 
 
 def bench_rows(record: dict[str, Any]) -> list[list[str]]:

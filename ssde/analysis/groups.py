@@ -55,6 +55,18 @@ class Group:
     def scores(self) -> Scores:
         return Scores(*np.stack([_scores(run, self.measure) for run in self.runs], axis=1))
 
+    def logged(self, name: str) -> np.ndarray:
+        """Each task's last value of a diagnostic, of shape (seeds, tasks). NaN where a task has none."""
+        positions = range(1, len(self.tasks) + 1)
+        return np.array(
+            [run.diagnostic(name).groupby("position")["value"].last().reindex(positions) for run in self.runs]
+        )
+
+    def option(self, name: str) -> Any:
+        """The value of a setting, by the dotted name that `--set` takes."""
+        section, _, key = name.rpartition(".")
+        return (self.config.get(section, self.config["options"]) if section else self.config)[key]
+
 
 def simulator(run: Run) -> str:
     packages = run.record["provenance"]["packages"]

@@ -11,6 +11,7 @@ from ssde.analysis.intervals import Estimate
 from ssde.config.settings import is_shared
 
 REFERENCE = "single-task"
+SOLVED = 0.8
 CEILING = 0.95
 """A task whose reference area is above this leaves no room for transfer, and dividing would blow up noise."""
 
@@ -56,13 +57,39 @@ def forward_transfer(group: Group, among: Sequence[Group]) -> Metric | None:
     reference = reference_areas(group, among)
     if reference is None or not (room := reference.mean(axis=0) <= CEILING).any():
         return None
-
-    def gain(ours: np.ndarray, theirs: np.ndarray) -> np.ndarray:
-        return (ours - theirs) / (1 - np.minimum(theirs, CEILING))
-
     areas = group.scores.area
-    estimate = intervals.estimate(lambda a, b: gain(a, b).mean(axis=-1), areas[:, room], reference[:, room])
-    return Metric(estimate, np.where(room, gain(areas, reference.mean(axis=0)), np.nan))
+    estimate = intervals.estimate(lambda a, b: _gain(a, b).mean(axis=-1), areas[:, room], reference[:, room])
+    return Metric(estimate, np.where(room, _gain(areas, reference.mean(axis=0)), np.nan))
+
+
+def transfer_difference(ours: Group, theirs: Group, among: Sequence[Group]) -> Estimate | None:
+    """One group's FT minus another's. They share their reference, so a resample draws it once for both."""
+    reference = reference_areas(ours, among)
+    if reference is None or not (room := reference.mean(axis=0) <= CEILING).any():
+        return None
+    samples = (areas[:, room] for areas in (ours.scores.area, theirs.scores.area, reference))
+    return intervals.estimate(lambda a, b, base: (_gain(a, base) - _gain(b, base)).mean(axis=-1), *samples)
+
+
+def _gain(area: np.ndarray, reference: np.ndarray) -> np.ndarray:
+    return (area - reference) / (1 - np.minimum(reference, CEILING))
+
+
+def plasticity(group: Group) -> Metric | None:
+    """The share of a task's budget left when its success first reaches 0.8, and 0 if it never does.
+
+    The paper's Figure 1 does not define its plasticity. This definition is ours.
+    """
+    if group.config["interleaved"]:
+        return None
+    budgets = np.array([steps for _, steps in _budgets(group)])
+    values = np.zeros((len(group.runs), len(budgets)))
+    for seed, run in enumerate(group.runs):
+        table = run.evaluations
+        solved = table[(table["position"] == table["training_position"]) & (table["success_any"] >= SOLVED)]
+        for position, step in solved.groupby("position")["step"].min().items():
+            values[seed, position - 1] = max(0, budgets[:position].sum() - step) / budgets[position - 1]
+    return _plain(values)
 
 
 def reference_areas(group: Group, among: Sequence[Group]) -> np.ndarray | None:

@@ -50,7 +50,13 @@ PRESETS: dict[str, Values] = {
     },
     "quick": _LEAN | {"steps_per_task": 24_000, "eval_every": 1_200, "protocol.warmup": 0.05, "evaluation.episodes": 5},
     "laptop": _LEAN
-    | {"steps_per_task": 200_000, "eval_every": 10_000, "protocol.warmup": 0.03, "evaluation.final_episodes": 50},
+    | {
+        "steps_per_task": 160_000,
+        "eval_every": 8_000,
+        "sac.discount": 0.9,
+        "protocol.warmup": 0.03,
+        "evaluation.final_episodes": 50,
+    },
     "paper": {"steps_per_task": 1_000_000, "eval_every": 50_000},
 }
 

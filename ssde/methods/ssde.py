@@ -19,6 +19,9 @@ from ssde.sac.agent import Agent, Trained
 from ssde.sac.hooks import Spec, Tree
 from ssde.sac.initial import HEAD_VARIANCE, new_layer, new_trunk
 
+LONG_TASK = 200_000
+"""Updates."""
+
 
 class Ssde(Method):
     """Sub-networks allocated from task descriptions, with dormant-unit resets, as the paper prints it."""
@@ -81,12 +84,12 @@ class Ssde(Method):
     def begin_task(self, agent: Agent, context: Context) -> tuple[Self, Agent]:
         task, units = context.task, self.units[context.task]
         new = self._with_first_std_head() if self.options.shared_std else self
-        width, free = padded_width(self.units), self.free_weights(task)
+        width, free = self._padding(context), self.free_weights(task)
         new = new.replace(
             task=task,
             free=pad(free, width),
             strength=pad(self._strength(free), width),
-            active=(np.arange(width) < units[0].sum()).astype(np.float32),
+            active=None if width is None else (np.arange(width) < units[0].sum()).astype(np.float32),
         )
         start = distil(new, pad(gather(new.full(task), units), width), context, self.options.distil)
         context.log("allocation_seconds", self.seconds[task])
@@ -150,7 +153,7 @@ class Ssde(Method):
         """Return the dormant units' trainable weights to their values at the task's start."""
         released = self.options.reset_rule == "released"
         chosen = (dormant.released_weights if released else dormant.connected_weights)(network, units)
-        chosen = jax.tree.map(np.logical_and, pad(chosen, padded_width(self.units)), self.free)
+        chosen = jax.tree.map(np.logical_and, pad(chosen, None if self.active is None else len(self.active)), self.free)
         params = jax.tree.map(np.where, chosen, self.start, actor.params)
         if released:
             return Trained.fresh(params)
@@ -159,6 +162,10 @@ class Ssde(Method):
             return jax.tree.map(lambda where, moment: np.where(where, np.float32(0), moment), chosen, moments)
 
         return Trained(params, actor.adam._replace(mu=cleared(actor.adam.mu), nu=cleared(actor.adam.nu)))
+
+    def _padding(self, context: Context) -> int | None:
+        """Short tasks share one width, and so one compilation. A long one gains more from having no padding."""
+        return padded_width(self.units) if context.updates(1) < LONG_TASK else None
 
     def _strength(self, free: Layers) -> Layers:
         return jax.tree.map(lambda mask: np.where(mask, np.float32(1), np.float32(self.options.beta)), free)

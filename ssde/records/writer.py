@@ -4,6 +4,8 @@ import csv
 import io
 import json
 import math
+import resource
+import sys
 import time
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
@@ -87,6 +89,7 @@ class RecordWriter:
             "steps": 0,
             "tasks_finished": 0,
             "rows": dict.fromkeys(TABLES, 0),
+            "costs": {},
         }
         if earlier is not None:
             for name in SIMULATORS:
@@ -99,9 +102,16 @@ class RecordWriter:
         self._cpu_origin = time.process_time() - self.record["cpu_seconds"]
 
     def write(self, status: str, **fields: Any) -> None:
-        cpu_seconds = round(time.process_time() - self._cpu_origin, 2)
-        self.record |= {"status": status, "cpu_seconds": cpu_seconds, **fields}
+        self.record |= {"status": status, "cpu_seconds": self._cpu_seconds(), **fields}
         write_text(self.folder / RECORD, json.dumps(self.record, indent=1) + "\n")
+
+    def note_cost(self, position: int) -> None:
+        """The run's CPU time and the process's peak memory, now that `position` has ended."""
+        peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * (1 if sys.platform == "darwin" else 1024)
+        self.record["costs"][str(position)] = {"cpu_seconds": self._cpu_seconds(), "peak_megabytes": peak // 10**6}
+
+    def _cpu_seconds(self) -> float:
+        return round(time.process_time() - self._cpu_origin, 2)
 
     def write_table(self, name: str, rows: Sequence[Sequence[Any]]) -> None:
         text = io.StringIO()

@@ -8,6 +8,7 @@ Array = Any
 """A NumPy or a JAX array."""
 
 LEAKY_SLOPE = 0.01
+NORM_EPSILON = 1e-6
 
 
 class Layer(NamedTuple):
@@ -39,7 +40,7 @@ def normalise(z: Array, active: Array | None = None, xp: Any = np) -> Array:
     z = z if active is None else z * active
     z = z - z.sum(-1, keepdims=True) / count
     z = z if active is None else z * active
-    return z * (1 / xp.sqrt((z * z).sum(-1, keepdims=True) / count + 1e-6))  # one division a row, not a unit
+    return z * (1 / xp.sqrt((z * z).sum(-1, keepdims=True) / count + NORM_EPSILON))  # one division a row
 
 
 def leaky_relu(z: Array, xp: Any = np) -> Array:

@@ -6,8 +6,9 @@ import jax.numpy as jnp
 import numpy as np
 
 from ssde.config.settings import Sac
-from ssde.sac.actor import Array, Layer, affine, leaky_relu, normalise
+from ssde.sac.actor import Array, Layer, affine, leaky_relu
 from ssde.sac.initial import new_layer, new_trunk
+from ssde.sac.norm import layer_norm
 
 
 class Critic(NamedTuple):
@@ -31,6 +32,6 @@ def new_critics(rng: np.random.Generator, sac: Sac, inputs: int, heads: int) -> 
 def q_value(critic: Critic, x: Array, task: Array) -> Array:
     """Q for each row of `x`, which holds an observation and an action."""
     for layer, norm in zip(critic.trunk, critic.norms, strict=True):
-        x = leaky_relu(normalise(affine(layer, x), xp=jnp) * norm.weight + norm.bias, jnp)
+        x = leaky_relu(layer_norm(affine(layer, x)) * norm.weight + norm.bias, jnp)
     head = task if len(critic.heads.weight) > 1 else 0
     return affine(Layer(critic.heads.weight[head], critic.heads.bias[head]), x)[..., 0]

@@ -85,7 +85,9 @@ def update(agent: Agent, hooks: Hooks, draws: Draws, rate: Array) -> tuple[Agent
 
 
 # XLA's YNNPACK kernels cost more to call than they save on layers of a few hundred units.
-_OPTIMISED = jax.jit(update, compiler_options={"xla_cpu_experimental_ynn_fusion_type": ""})
+_OPTIMISED = jax.jit(
+    update, compiler_options={"xla_cpu_experimental_ynn_fusion_type": "", "xla_cpu_prefer_vector_width": 512}
+)
 _QUICK_TO_COMPILE = jax.jit(
     update, compiler_options={"xla_backend_optimization_level": 0, "xla_cpu_use_fusion_emitters": False}
 )

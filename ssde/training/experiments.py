@@ -4,7 +4,7 @@ import hashlib
 import itertools
 import math
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -38,9 +38,12 @@ class Job(NamedTuple):
         return Path(_safe(plan.sequence.name), plan.preset, _safe(variant), f"seed{plan.seed}")
 
 
-def read_experiment(path: Path, preset: str | None = None, seeds: Sequence[int] | None = None) -> list[Job]:
+def read_experiment(
+    path: Path, preset: str | None = None, seeds: Sequence[int] | None = None, grid: Mapping[str, Any] | None = None
+) -> list[Job]:
     """The file's runs, each once, seed by seed. `preset` and `seeds` replace the file's own.
 
+    `grid` replaces an option's values in each group that ranges over that option.
     With the preset `paper`, the keys under the file's `paper:` replace the top-level ones.
     """
     with blame(path):
@@ -50,6 +53,9 @@ def read_experiment(path: Path, preset: str | None = None, seeds: Sequence[int] 
             top |= at_paper_scale
         forced = {key: value for key, value in (("preset", preset), ("seeds", seeds)) if value is not None}
         groups = [top | _entries(group, _KEYS) | forced for group in _listed(top.pop("groups", [{}]), "groups")]
+        for group in groups:
+            own = _dotted(group.get("grid"), "grid")
+            group["grid"] = {key: (grid or {}).get(key, values) for key, values in own.items()}
         return expand(groups, path.parent)
 
 

@@ -107,6 +107,8 @@ def _train(trainer: Trainer, writer: RecordWriter, watchers: list[Any], signals:
         stop = bool(signals) and not trainer.finished
         if stop or trainer.clock.step == 0 or time.monotonic() - last_save >= period:
             checkpoint.save(writer.folder / CHECKPOINT, trainer.state())
+            if trainer.clock.step == 0:
+                writer.note_cost(trainer.clock.task)
             _publish(trainer, writer)
             last_save = time.monotonic()
         for watcher in watchers:

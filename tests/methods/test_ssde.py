@@ -13,6 +13,7 @@ from ssde.sac.agent import Trained
 from ssde.sac.learning import learn
 from ssde.training.fixed_data import context_at, start_of_task
 
+UNPADDED = {"steps_per_task": 10**6}
 RELEASE_FORM = {"sac.double_tanh": True, "sac.mean_bias": False, "sac.std_range": "narrow", "sac.average_tails": True}
 
 
@@ -26,7 +27,7 @@ def noisy(tree):
     return jax.tree.map(lambda leaf: leaf + 0.3 * rng.standard_normal(leaf.shape, np.float32), tree)
 
 
-@pytest.mark.parametrize("options", [{}, RELEASE_FORM])
+@pytest.mark.parametrize("options", [{}, RELEASE_FORM, RELEASE_FORM | UNPADDED])
 def test_the_gathered_network_gives_the_masked_one_s_outputs_and_update(options):
     _, method, agent, buffer = third_task(**options)
     agent, masked, units = agent.with_actor(noisy(agent.actor.params)), MaskedSsde.of(method, 2), method.units[2]

@@ -11,6 +11,7 @@ from ssde.sac.actor import Form, Layer, Network, gaussian
 from ssde.sac.agent import Trained
 from ssde.sac.initial import new_layer
 from ssde.sac.losses import squash
+from ssde.sac.norm import layer_norm
 from ssde.sac.replay import Buffer, n_step_transitions
 from ssde.training.loop import Trainer
 from tests.helpers import probe_sequence
@@ -125,3 +126,11 @@ def test_the_buffer_keeps_the_latest_and_survives_a_restore(lengths, capacity):
     kept = list(range(count))[-capacity:]
     assert buffer.latest(100).reward.tolist() == kept
     assert set(buffer.sample(np.random.default_rng(0), 500).reward) == set(kept)
+
+
+def test_the_written_out_layer_norm_has_the_plain_one_s_value_and_gradient():
+    z, weights = np.random.default_rng(0).normal(1, 3, (2, 7, 20)).astype(np.float32)
+    plain = jax.value_and_grad(lambda z: (jax.nn.standardize(z, epsilon=1e-6) * weights).sum())(z)
+    ours = jax.value_and_grad(lambda z: (layer_norm(z) * weights).sum())(z)
+    np.testing.assert_allclose(ours[0], plain[0], rtol=1e-4)
+    np.testing.assert_allclose(ours[1], plain[1], atol=1e-5)

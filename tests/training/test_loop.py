@@ -59,7 +59,7 @@ def test_success_at_any_step_and_at_the_last():
 def test_a_task_with_no_success_flag_is_scored_by_return(tmp_path, cli):
     run = probe_run(tmp_path, "run", "finetune", tasks=("Endless",))
     assert run.evaluations["success_any"].isna().all()
-    assert "finetune, by return  1  5.00" in cli("report", run.folder)[1]
+    assert ", by return  1  5.00" in cli("report", run.folder)[1]
 
 
 @pytest.mark.parametrize("reset", [True, False])

@@ -1,0 +1,27 @@
+# Tables 2, 3 (left) and 10; Figures 4 (right), 6 and 12: every method on ten tasks.
+groups:
+  - methods: [ssde]
+    sequences: [cw10]
+    preset: laptop
+    seeds: [0, 1, 2]
+  - methods: [cotasp, packnet, clonex, finetune]
+    sequences: [cw10]
+    preset: laptop
+    seeds: [0]
+  - methods: [ssde]
+    sequences: [cw10-v1]
+    preset: laptop
+    seeds: [0]
+    references: false
+  - methods: &table3
+      [ssde, cotasp, packnet, clonex, finetune, l2, ewc, mas, vcl, hat, reservoir, agem, mtl, mtl-popart]
+    sequences: [easy10]
+    preset: quick
+    seeds: [0, 1, 2]
+paper:
+  seeds: [0, 1, 2, 3, 4]
+  groups:
+    - methods: *table3
+      sequences: [cw10-v1]
+    - methods: [ssde, cotasp, packnet]
+      sequences: [cw10]

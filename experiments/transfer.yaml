@@ -1,0 +1,19 @@
+# Figures 1 and 7: how fast each method learns a new task, against single-task SAC.
+groups:
+  - methods: [ssde]
+    sequences: [cw10]
+    preset: laptop
+    seeds: [0, 1, 2]
+  - methods: [cotasp, packnet, clonex, finetune]
+    sequences: [cw10]
+    preset: laptop
+    seeds: [0]
+  - methods: &continual [ssde, cotasp, packnet, clonex, finetune, l2, ewc, mas, vcl, hat, reservoir, agem]
+    sequences: [easy10]
+    preset: quick
+    seeds: [0, 1, 2]
+paper:
+  groups:
+    - methods: *continual
+      sequences: [cw10-v1]
+      seeds: [0, 1, 2, 3, 4]

@@ -1,0 +1,85 @@
+"""The numbers that the SSDE paper prints, and its names for our methods. Nothing here is a result of ours."""
+
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import pandas as pd
+
+NAMES = {
+    "l2": "L2",
+    "ewc": "EWC",
+    "mas": "MAS",
+    "vcl": "VCL",
+    "finetune": "Fine-tuning",
+    "packnet": "PackNet",
+    "hat": "HAT",
+    "cotasp": "CoTASP",
+    "reservoir": "Reservoir",
+    "agem": "A-GEM",
+    "clonex": "ClonEx-SAC",
+    "mtl": "MTL",
+    "mtl-popart": "MTL+PopArt",
+    "ssde": "SSDE",
+    "ssde-released": "SSDE as released",
+    "single-task": "Single-task",
+}
+"""In the order of Table 3, which lacks the last two."""
+
+FAMILIES = {
+    "regularisation": ("l2", "ewc", "mas", "vcl"),
+    "rehearsal": ("reservoir", "agem", "clonex"),
+    "multi-task": ("mtl", "mtl-popart"),
+}
+
+ABLATIONS: dict[str, dict[str, Any]] = {
+    "SSDE": {},
+    "SSDE w/o beta": {"ssde.beta": 1.0},
+    "SSDE w/o dormant": {"ssde.resets": False},
+    "SSDE w/o fine-grained": {"ssde.task_dictionary": False},
+    "SSDE w/o dormant w/o beta": {"ssde.beta": 1.0, "ssde.resets": False},
+    "SSDE w/ ReDo": {"ssde.score": "redo"},
+}
+"""Table 4's rows, and the options that give each."""
+
+
+class Printed(NamedTuple):
+    value: float
+    spread: float | None
+    benchmark: str
+
+    def __str__(self) -> str:
+        return f"{self.value:.2f}" + ("" if self.spread is None else f" ± {self.spread:.2f}")
+
+
+class Paper:
+    """A table of `source, benchmark, method, metric, value, spread`."""
+
+    def __init__(self, path: Path) -> None:
+        self._rows = pd.read_csv(path).to_dict("records")
+
+    def find(self, method: str, metric: str, sequence: str | None = None) -> Printed | None:
+        """The figure on the paper's benchmark nearest to `sequence`. `method` is our name or the paper's."""
+        wanted = NAMES.get(method, method), metric
+        rows = {row["benchmark"]: row for row in self._rows if (row["method"], row["metric"]) == wanted}
+        for benchmark in rows if sequence is None else _nearest(sequence):
+            if row := rows.get(benchmark):
+                return Printed(row["value"], None if pd.isna(row["spread"]) else row["spread"], benchmark)
+        return None
+
+    def along(self, option: str) -> dict[float, Printed]:
+        """P for each value of `beta` or `tau` (Tables 6 and 7)."""
+        names = [row["method"] for row in self._rows if row["method"].startswith(f"SSDE {option}=")]
+        return {float(name.partition("=")[2]): found for name in names if (found := self.find(name, "P"))}
+
+    def __getitem__(self, key: tuple[str, str]) -> float:
+        """The value for a method and a metric that the paper gives once."""
+        if (printed := self.find(*key)) is None:
+            raise KeyError(key)
+        return printed.value
+
+
+def _nearest(sequence: str) -> tuple[str, ...]:
+    """Most of the paper is on CW10-v1, so that stands beside any sequence with nothing nearer."""
+    if sequence.startswith("cw20"):
+        return ("cw20-v1",)
+    return ("cw10-v2", "cw10-v1") if sequence == "cw10" else (sequence, "cw10-v1")

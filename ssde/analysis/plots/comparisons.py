@@ -1,0 +1,76 @@
+"""Methods and settings side by side. A seed is a dot, the mean a bar, and its 90% interval a line."""
+
+from collections.abc import Callable, Mapping, Sequence
+
+import numpy as np
+from matplotlib.figure import Figure
+
+from ssde.analysis import metrics
+from ssde.analysis.groups import Group
+from ssde.analysis.paper import Printed
+from ssde.analysis.plots.style import BLUE, PAPER, colour, legend_below, name, new_figure
+
+MEASURES: dict[str, Callable[[Group], metrics.Metric | None]] = {
+    "P (final success rate)": metrics.performance,
+    "AUC (success rate while learning)": metrics.area,
+}
+
+
+def seed_dots(groups: Mapping[str, Group], title: str) -> Figure:
+    """P and AUC, a row for each labelled group."""
+    figure, panels = new_figure(1, len(MEASURES), 1.0 + 0.27 * len(groups), sharey=True)
+    for axes, (label, measure) in zip(panels, MEASURES.items(), strict=True):
+        for row, group in enumerate(groups.values()):
+            if metric := measure(group):
+                ink, (value, low, high, n) = colour(group.config["method"]), metric.estimate
+                axes.plot(metric.per_seed, row + _spread(n), "o", color=ink, markersize=4, alpha=0.6, mew=0)
+                axes.plot([value], [row], "|", color=ink, markersize=12, markeredgewidth=2)
+                if low is not None:
+                    axes.plot([low, high], [row, row], color=ink, linewidth=1.2)
+        axes.set(xlabel=label, xlim=(-0.03, 1.03))
+    panels[0].set_yticks(range(len(groups)), [f"{label} (n = {len(group.runs)})" for label, group in groups.items()])
+    panels[0].set_ylim(len(groups) - 0.4, -0.6)
+    figure.suptitle(title)
+    return figure
+
+
+def _spread(n: int) -> np.ndarray:
+    """Offsets that keep equal seeds from hiding one another."""
+    return (np.arange(n) - (n - 1) / 2) * 0.5 / n
+
+
+def along_option(option: str, groups: Mapping[float, Group], printed: Mapping[float, Printed], title: str) -> Figure:
+    """P and AUC against an option's value, with the paper's P for the values that it tried."""
+    figure, panels = new_figure(1, len(MEASURES), sharex=True, sharey=True)
+    for axes, (label, measure) in zip(panels, MEASURES.items(), strict=True):
+        found = {value: metric for value, group in groups.items() if (metric := measure(group))}
+        axes.plot(list(found), [m.estimate.value for m in found.values()], color=BLUE, label=f"ours: {title}")
+        for value, metric in found.items():
+            _, low, high, n = metric.estimate
+            axes.plot(np.full(n, value), metric.per_seed, "o", color=BLUE, markersize=4, alpha=0.6, mew=0)
+            axes.annotate(f"n = {n}", (value, 0.02), ha="center", va="bottom", rotation=90, fontsize=8, color=BLUE)
+            if low is not None:
+                axes.plot([value, value], [low, high], color=BLUE, linewidth=1.2)
+        axes.set(xlabel=option, ylabel=label, ylim=(0, 1.04))
+    values, spreads = zip(*((each.value, each.spread) for each in printed.values()), strict=True)
+    panels[0].errorbar(list(printed), values, spreads, color=PAPER, linestyle="--", label="the paper's: cw10-v1")
+    legend_below(figure)
+    return figure
+
+
+def trade_off(
+    groups: Sequence[Group], across: Callable[[Group], np.ndarray], label: str, title: str, log: bool = False
+) -> Figure:
+    """P against another figure of each seed. The large mark is the mean."""
+    figure, (axes,) = new_figure(height=3.6 + 0.2 * (len(groups) // 3))
+    for index, group in enumerate(groups):
+        method, x, y = group.config["method"], across(group), metrics.performance(group).per_seed
+        mark = {"color": colour(method), "marker": "osD^vP"[index % 6], "linestyle": ""}
+        axes.plot(x, y, markersize=3.5, alpha=0.5, **mark)
+        axes.plot([x.mean()], [y.mean()], markersize=8, label=f"{name(method)} (n = {len(y)})", **mark)
+    axes.set(xlabel=label, ylabel="P (final success rate)", ylim=(0, 1.04), title=title)
+    if log:
+        axes.set_xscale("log", base=2)
+        axes.xaxis.set_major_formatter("{x:g}")
+    legend_below(figure)
+    return figure

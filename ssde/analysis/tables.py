@@ -1,0 +1,114 @@
+"""The book's tables of runs, each as rows of text under a header. A cell with no run says so."""
+
+from collections.abc import Iterable, Mapping
+
+import numpy as np
+
+from ssde.analysis import intervals, metrics
+from ssde.analysis.claims import CLAIMS
+from ssde.analysis.cost import allocation_seconds, hardware, task_costs
+from ssde.analysis.groups import Group
+from ssde.analysis.paper import NAMES, Paper
+from ssde.analysis.report import UNAVAILABLE
+from ssde.analysis.setting import Setting
+from ssde.analysis.verdicts import NOT_RUN, VERDICTS, Finding
+
+Rows = list[list[str]]
+
+
+def _text(metric: metrics.Metric | None) -> str:
+    return metric.estimate.text() if metric else UNAVAILABLE
+
+
+def _printed(paper: Paper, name: str, metric: str, setting: Setting) -> str:
+    printed = paper.find(name, metric, setting.sequence)
+    return f"{printed} ({printed.benchmark})" if printed else "-"
+
+
+def scores(groups: Mapping[str, Group | None], setting: Setting, paper: Paper, *names: str) -> Rows:
+    """The named metrics (P, F, FT, AUC, plasticity) of groups labelled as the paper does, beside its first."""
+    measures = {
+        "P": metrics.performance,
+        "F": metrics.forgetting,
+        "FT": lambda group: metrics.forward_transfer(group, setting.at_preset),
+        "AUC": metrics.area,
+        "plasticity": metrics.plasticity,
+    }
+    rows = [["method", "n", *names, f"the paper's {names[0]}"]]
+    for label, group in groups.items():
+        cells = [_text(measures[name](group)) if group else NOT_RUN for name in names]
+        rows.append([label, str(len(group.runs) if group else 0), *cells, _printed(paper, label, names[0], setting)])
+    return rows
+
+
+def as_printed(paper: Paper, sequence: str) -> Rows:
+    """The paper's own Table 3, for one sequence."""
+    rows = [["method", "P", "F", "FT"]]
+    for name in NAMES.values():
+        if any(cells := [paper.find(name, metric, sequence) for metric in rows[0][1:]]):
+            rows.append([name, *(str(cell or "-") for cell in cells)])
+    return rows
+
+
+def by_task(groups: Mapping[str, Group], setting: Setting, paper: Paper) -> Rows:
+    """Each task's final success (Table 10), with the paper's where it is legible."""
+    printed = [label for label in groups if paper.find(label, "success:hammer")]
+    ours = [f"{label} (n = {len(group.runs)})" for label, group in groups.items()]
+    rows = [["task", *ours, *(f"the paper's {label}" for label in printed)]]
+    for index, task in enumerate(next(iter(groups.values())).tasks):
+        cells = [intervals.mean(group.scores.final[:, index]).text() for group in groups.values()]
+        rows.append([task, *cells, *(_printed(paper, label, f"success:{task}", setting) for label in printed)])
+    return rows
+
+
+def sizes(groups: Mapping[str, Group]) -> Rows:
+    """What each method needs by the run's end."""
+    rows = [["method", "n", "parameters", "stored transitions", "CPU minutes"]]
+    for label, group in groups.items():
+        counts = [f"{group.logged(name)[:, -1].mean():,.0f}" for name in ("parameter_count", "stored_transitions")]
+        minutes = np.mean([run.record["cpu_seconds"] for run in group.runs]) / 60
+        rows.append([label, str(len(group.runs)), *counts, f"{minutes:.1f}"])
+    return rows
+
+
+def allocation_times(groups: Mapping[str, Group | None], paper: Paper) -> Rows:
+    rows = [["method", "n", "seconds a task", "measured on", "the paper's seconds"]]
+    for label, group in groups.items():
+        ours = ["0", NOT_RUN, "-"]
+        if group:
+            machines = "; ".join(sorted({hardware(run) for run in group.runs}))
+            ours = [str(len(group.runs)), intervals.mean(allocation_seconds(group)).text(3), machines]
+        rows.append([label, *ours, f"{paper[label, 'allocation_seconds']:.1f}"])
+    return rows
+
+
+def run_costs(groups: Iterable[Group]) -> Rows:
+    """A row for each run."""
+    rows = [["run", "seed", "P", "CPU minutes", "peak MB", "measured on"]]
+    for group in groups:
+        label = f"{group.label}, {group.config['sequence']}, {group.config['preset']}"
+        for run, success in zip(group.runs, metrics.performance(group).per_seed, strict=True):
+            cost = f"{run.record['cpu_seconds'] / 60:.1f}", f"{np.nanmax(task_costs(run)[1]):.0f}"
+            rows.append([label, str(run.config["seed"]), f"{success:.3f}", *cost, hardware(run)])
+    return rows
+
+
+def findings(each: Iterable[Finding]) -> Rows:
+    """A claim is spelled out in the first of its rows."""
+    rows, previous = [["claim", "figure", "the paper's", "ours", "seeds", "scale", "verdict"]], None
+    for claim, part, paper, ours, seeds, scale, verdict in each:
+        title = "" if claim == previous else f"{claim}. {CLAIMS[claim]}"
+        rows.append([title, part, paper, ours, str(seeds), scale, verdict])
+        previous = claim
+    return rows
+
+
+def at_a_glance(each: Iterable[Finding]) -> Rows:
+    """A row a claim, with how many of its findings got each verdict."""
+    each, rows = list(each), [["claim", "verdict"]]
+    for claim in dict.fromkeys(finding.claim for finding in each):
+        given = [finding.verdict for finding in each if finding.claim == claim]
+        counts = {verdict: given.count(verdict) for verdict in VERDICTS if verdict in given}
+        parts = [verdict + (f" ({n} of {len(given)})" if len(counts) > 1 else "") for verdict, n in counts.items()]
+        rows.append([f"{claim}. {CLAIMS[claim]}", "; ".join(parts)])
+    return rows

@@ -1,0 +1,9 @@
+"""What the notebooks are made of: checked parameters, the runs that a chapter shows, and its output."""
+
+from IPython.display import display as show
+
+from ssde.book.display import Table, Text, not_run, picture, verdicts
+from ssde.book.parameters import check_parameters
+from ssde.book.study import Study
+
+__all__ = ["Study", "Table", "Text", "check_parameters", "not_run", "picture", "show", "verdicts"]

@@ -1,0 +1,28 @@
+"""Every claim's findings, for the front page and the README."""
+
+import json
+from pathlib import Path
+from typing import Any
+
+from ssde.analysis import claims
+from ssde.analysis.verdicts import Finding
+from ssde.book import places, stick_pull
+from ssde.book.live_masks import Masks
+from ssde.book.parameters import Parameters
+from ssde.book.study import Study
+
+EXPERIMENTS = ("cw10", "cw20", "transfer", "allocation_time", "utilization", "ablations", "sensitivity")
+
+
+def benchmark(results: Path, name: str) -> dict[str, Any]:
+    """The record `bench/NAME.json` of a results folder. A sweep's folder has none, so the book's own stands in."""
+    own = results / "bench" / f"{name}.json"
+    return json.loads((own if own.exists() else places.root() / "results" / "bench" / own.name).read_bytes())
+
+
+def all_findings(given: Parameters) -> list[Finding]:
+    study = Study(given, *EXPERIMENTS)
+    findings = claims.from_runs(study.settings, study.paper) + Masks.solve(given).findings()
+    for setting in Study(given, "dormancy").settings:
+        findings += stick_pull.findings(setting)
+    return claims.completed(findings + claims.on_width(benchmark(given.results, "bench"), study.paper))

@@ -1,0 +1,66 @@
+"""Pictures of the robot, rendered live where that is possible and taken from `figures/` where it is not."""
+
+import io
+import warnings
+from collections.abc import Callable, Sequence
+
+import numpy as np
+from IPython.display import display
+from matplotlib.figure import Figure
+from metaworld.policies import ENV_POLICY_MAP
+
+from ssde.analysis.plots.photos import photo_grid
+from ssde.book import places
+from ssde.book.display import DPI, Text, show_image
+from ssde.errors import UserError
+from ssde.records.files import replacing
+from ssde.records.run import Run
+from ssde.tasks.envs import make_env
+from ssde.tasks.rendering import Filmed, gl_context
+from ssde.training.episodes import play
+from ssde.training.rollout import rollout
+
+FILM_EVERY = 8
+COLUMNS = 5
+
+
+def show_policies(run: Run, name: str) -> None:
+    """A row of frames for each task, played by the run's final policy up to its first success."""
+
+    def draw() -> Figure:
+        frames, titles = [], []
+        for position, task in enumerate(run.config["tasks"], 1):
+            (episode,), film = rollout(run, position, film_every=FILM_EVERY)
+            solved = np.flatnonzero(episode.successes)
+            last = solved[0] * run.config["protocol"]["action_repeat"] // FILM_EVERY + 1 if len(solved) else len(film)
+            frames += [film[round(index)] for index in np.linspace(0, min(last, len(film) - 1), COLUMNS)]
+            titles += [task["env"], *[""] * (COLUMNS - 2), "success" if len(solved) else "no success"]
+        return photo_grid(frames, titles, COLUMNS)
+
+    _show(draw, name, "The robot arm doing each task, from its start to its end")
+
+
+def show_tasks(tasks: Sequence[str], seed: int, name: str) -> None:
+    """A frame of each task, part of the way through an episode of Meta-World's scripted expert."""
+
+    def frame(task: str) -> np.ndarray:
+        with Filmed(make_env(task), 40) as env, warnings.catch_warnings():
+            warnings.simplefilter("ignore")  # the experts warn that their actions will be clipped
+            expert = ENV_POLICY_MAP[f"{task}-v3"]()
+            play(env, lambda observation: expert.get_action(observation.copy()), np.random.default_rng(seed), 41)
+            return env.frames[-1]
+
+    _show(lambda: photo_grid(list(map(frame, tasks)), tasks, COLUMNS), name, "The robot arm in each task's scene")
+
+
+def _show(draw: Callable[[], Figure], name: str, about: str) -> None:
+    try:
+        gl_context()
+    except UserError:
+        display(Text("Nothing on this machine can render, so these are the stored frames of the default parameters."))
+        content = (places.root() / "figures" / f"{name}.jpg").read_bytes()
+    else:
+        draw().savefig(jpeg := io.BytesIO(), format="jpeg", dpi=DPI, pil_kwargs={"quality": 85})
+        with replacing(places.figures() / f"{name}.jpg") as file:
+            file.write(content := jpeg.getvalue())
+    show_image(content, "image/jpeg", f"<frames {name}>", about)

@@ -1,0 +1,89 @@
+"""The runs that a chapter shows: read from a results folder, and trained on request where they are missing."""
+
+import shlex
+from collections.abc import Iterable, Mapping
+from typing import Any
+
+from IPython.display import clear_output
+
+from ssde.analysis.groups import Group
+from ssde.analysis.paper import NAMES
+from ssde.analysis.setting import Setting, sort_into_settings
+from ssde.book import places
+from ssde.book.display import Text
+from ssde.book.parameters import Parameters
+from ssde.config.plan import Plan
+from ssde.errors import RunError
+from ssde.records.run import Run
+from ssde.records.status import run_status
+from ssde.records.writer import earlier_run
+from ssde.training.experiments import Job, read_experiment
+from ssde.training.sweep import choose_cores, outstanding, run_locally
+
+
+class Study:
+    """The runs of the named files in `experiments/`, under a notebook's parameters."""
+
+    def __init__(self, parameters: Parameters, *experiments: str, grid: Mapping[str, Any] | None = None) -> None:
+        self.parameters, self.experiments, self.paper = parameters, experiments, places.paper()
+        changed = {option: values for option, values in (grid or {}).items() if values is not None}
+        files = [places.root() / "experiments" / f"{name}.yaml" for name in experiments]
+        asked = [job for file in files for job in read_experiment(file, parameters.preset, parameters.seeds, changed)]
+        self.jobs = list({job.folder: job for job in asked}.values())
+        if parameters.train:
+            self._train([job for job in self.jobs if not self._stored(job)])
+        self.runs = [run for run in map(self._stored, self.jobs) if run]
+        planned = [(job.plan.sequence.name, job.plan.preset) for job in self.jobs]
+        self.settings = sort_into_settings(self.runs, planned)
+
+    def methods(self, setting: Setting, among: Iterable[str] = NAMES) -> dict[str, Group | None]:
+        """By the paper's name, each method that the experiments ask for in `setting`: its runs, or None."""
+        asked = {plan.method for plan in self._plans(setting)}
+        return {NAMES[method]: setting.find(method) for method in among if method in asked}
+
+    def finished(self, setting: Setting, among: Iterable[str] = NAMES) -> dict[str, Group]:
+        """Those of `methods` that were run."""
+        return {name: group for name, group in self.methods(setting, among).items() if group}
+
+    def along(self, setting: Setting, method: str, name: str) -> dict[Any, Group | None]:
+        """Each value that the experiments give to one of a method's own options: its runs, or None."""
+        plans = [plan for plan in self._plans(setting) if plan.method == method]
+        option = f"{plans[0].method_class.section}.{name}"
+        values = {getattr(plan.options, name) for plan in plans if plan.changes.keys() <= {option}}
+        return {value: setting.find(method, {option: value}) for value in sorted(values)}
+
+    def rerun(self) -> Text:
+        """How much of the experiments has been run, what that cost, and the commands for all of it."""
+        given = self.parameters
+        flags = ["--preset", given.preset] if given.preset else []
+        flags += ["--seeds", *map(str, given.seeds)] if given.seeds else []
+        commands = [["ssde", "sweep", f"experiments/{name}.yaml", "--out", "runs", *flags] for name in self.experiments]
+        minutes = sum(run.record["cpu_seconds"] for run in self.runs) / 60
+        return Text(
+            f"Of this chapter's {len(self.jobs)} runs, {len(self.runs)} are finished. They took {minutes:.0f} "
+            "minutes of one core. This does them all; add --dry-run for an estimate on your machine.",
+            code="\n".join(map(shlex.join, commands)),
+        )
+
+    def _plans(self, setting: Setting) -> list[Plan]:
+        plans = (job.plan for job in self.jobs)
+        return [plan for plan in plans if (plan.sequence.name, plan.preset) == (setting.sequence, setting.preset)]
+
+    def _stored(self, job: Job) -> Run | None:
+        """The job's finished run. One whose settings are not the job's is an error, never a result."""
+        given = self.parameters
+        for folder in (given.results, given.out) if given.train else (given.results,):
+            if (run := earlier_run(folder / job.folder, job.plan.record())) and run.finished:
+                return run
+        return None
+
+    def _train(self, jobs: list[Job]) -> None:
+        out = self.parameters.out
+        if not (jobs := outstanding(jobs, out)):
+            return
+        print(f"Training {len(jobs)} runs ...", flush=True)
+        run_locally(jobs, out, choose_cores(None), say=lambda line: print(line, flush=True))
+        for job in jobs:
+            if (status := run_status(out / job.folder)).state != "done":
+                raise RunError(f"The run in {out / job.folder} is {status.state}. {status.detail}")
+        clear_output()
