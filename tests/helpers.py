@@ -70,8 +70,12 @@ def write_record(
             value = finals[j - 1] if finals and k == len(curves) else curves[j - 1][-1]
             rows.append([k * budget, k, j, names[j - 1], 10, value, 0.0, 1.0])
     packages = {"metaworld": "3.1.2", "mujoco": edit.get("mujoco", "3.3.0")}
-    writer = RecordWriter(folder, plan.record(), {"packages": packages, "hardware": {"cpu": "made up"}}, None)
+    writer = RecordWriter(
+        folder, plan.record(), {"packages": packages, "hardware": {"cpu": "made up", "cores": 1, "device": "cpu"}}, None
+    )
     writer.write_table("evaluations", rows)
     writer.write_table("diagnostics", diagnostics)
+    for position in range(1, len(curves) + 1):
+        writer.note_cost(position)
     writer.write(edit.get("status", "finished"), tasks_finished=len(curves))
     return ssde.load_run(folder)

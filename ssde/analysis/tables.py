@@ -76,7 +76,7 @@ def allocation_times(groups: Mapping[str, Group | None], paper: Paper) -> Rows:
     for label, group in groups.items():
         ours = ["0", NOT_RUN, "-"]
         if group:
-            machines = "; ".join(sorted({hardware(run) for run in group.runs}))
+            machines = "; ".join(sorted({hardware(run.record) for run in group.runs}))
             ours = [str(len(group.runs)), intervals.mean(allocation_seconds(group)).text(3), machines]
         rows.append([label, *ours, f"{paper[label, 'allocation_seconds']:.1f}"])
     return rows
@@ -89,7 +89,7 @@ def run_costs(groups: Iterable[Group]) -> Rows:
         label = f"{group.label}, {group.config['sequence']}, {group.config['preset']}"
         for run, success in zip(group.runs, metrics.performance(group).per_seed, strict=True):
             cost = f"{run.record['cpu_seconds'] / 60:.1f}", f"{np.nanmax(task_costs(run)[1]):.0f}"
-            rows.append([label, str(run.config["seed"]), f"{success:.3f}", *cost, hardware(run)])
+            rows.append([label, str(run.config["seed"]), f"{success:.3f}", *cost, hardware(run.record)])
     return rows
 
 

@@ -1,4 +1,4 @@
-"""`ssde bench`: every measurement, as one record."""
+"""`ssde bench`: each set of measurements, as one record."""
 
 import os
 from collections.abc import Callable
@@ -9,25 +9,38 @@ from threadpoolctl import threadpool_limits
 
 from ssde.allocation.masks import AllocationOptions, allocate
 from ssde.bench.learner import measure_updates
+from ssde.bench.peer import measure_peer
 from ssde.bench.simulator import measure_steps
+from ssde.bench.sweeps import measure_sweeps
 from ssde.config.settings import Sac
 from ssde.records.provenance import provenance, usable_cores
 from ssde.tasks.descriptions import CW10
 from ssde.training.launch import find_device
 
+Say = Callable[[str], None]
 
-def bench(say: Callable[[str], None]) -> dict[str, Any]:
-    """Pins this process to one core, so call it before JAX has started its threads."""
+
+def bench(say: Say, what: str = "core", device: str = "cpu") -> dict[str, Any]:
+    """All but `sweep` pin this process to one core, so call it before JAX has started its threads."""
+    if what == "sweep":
+        say("Timing one worker, then two, then a report")
+        return measure_sweeps() | {"provenance": provenance("cpu")}
     if hasattr(os, "sched_setaffinity"):
         os.sched_setaffinity(0, {usable_cores()[-1]})
-    chosen, paper = find_device("cpu"), Sac()
+    chosen = find_device(device)
     with threadpool_limits(1), jax.default_device(chosen):
-        say("Timing allocation at the paper's size")
-        texts = list(CW10.values())[:3]
-        tasks = allocate(texts, paper.actor_layers, paper.sparse_width, 0, AllocationOptions(), cached=False)
-        result: dict[str, Any] = {"allocation_seconds": sum(task.seconds for task in tasks) / len(texts)}
-        say("Timing updates at the paper's size")
-        result |= measure_updates()
-        say("Timing the ten tasks' steps")
-        result |= measure_steps(list(CW10))
+        if what == "peer":
+            say("Timing our SAC and SBX's, for up to six minutes")
+        result = measure_peer() if what == "peer" else _core(say)
     return result | {"provenance": provenance(chosen.device_kind)}
+
+
+def _core(say: Say) -> dict[str, Any]:
+    say("Timing allocation at the paper's size")
+    paper, texts = Sac(), list(CW10.values())[:3]
+    tasks = allocate(texts, paper.actor_layers, paper.sparse_width, 0, AllocationOptions(), cached=False)
+    result = {"allocation_seconds": sum(task.seconds for task in tasks) / len(texts)}
+    say("Timing updates at the paper's size")
+    result |= measure_updates()
+    say("Timing the ten tasks' steps")
+    return result | measure_steps(list(CW10))

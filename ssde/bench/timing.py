@@ -6,11 +6,14 @@ from collections.abc import Callable, Mapping
 
 
 def in_turns(work: Mapping[str, Callable[[], object]], turns: int) -> dict[str, float]:
-    """Each function's median CPU seconds. They take turns, so that a slow spell falls on all alike."""
+    """Each function's median seconds by the clock, which a GPU's work counts in too.
+
+    They take turns, so that a slow spell falls on all alike.
+    """
     times: dict[str, list[float]] = {name: [] for name in work}
     for _ in range(turns):
         for name, function in work.items():
-            start = time.process_time()
+            start = time.perf_counter()
             function()
-            times[name].append(time.process_time() - start)
+            times[name].append(time.perf_counter() - start)
     return {name: statistics.median(each) for name, each in times.items()}

@@ -2,6 +2,7 @@
 
 import hashlib
 import io
+from base64 import b64encode
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from html import escape
@@ -82,11 +83,21 @@ def picture(figure: Figure, name: str, about: str, digits: int = 3) -> None:
         file.write(png.getvalue())
     with replacing(places.figures() / f"{name}.pdf") as file:
         figure.savefig(file, format="pdf", metadata={"Creator": None, "Producer": None, "CreationDate": None})
-    show_image(png.getvalue(), "image/png", label, about)
+    display(Image(png.getvalue(), "image/png", label, about))
 
 
-def show_image(content: bytes, kind: str, label: str, about: str) -> None:
-    display({kind: content, "text/plain": label}, raw=True, metadata={kind: {"alt": about}})
+@dataclass(repr=False)
+class Image:
+    content: bytes
+    kind: str
+    label: str
+    about: str
+
+    def __repr__(self) -> str:
+        return self.label
+
+    def _repr_mimebundle_(self, **_: Any) -> tuple[dict[str, Any], dict[str, Any]]:
+        return {self.kind: b64encode(self.content).decode()}, {self.kind: {"alt": self.about}}
 
 
 def digest(figure: Figure, digits: int) -> str:

@@ -25,4 +25,4 @@ def all_findings(given: Parameters) -> list[Finding]:
     findings = claims.from_runs(study.settings, study.paper) + Masks.solve(given).findings()
     for setting in Study(given, "dormancy").settings:
         findings += stick_pull.findings(setting)
-    return claims.completed(findings + claims.on_width(benchmark(given.results, "bench"), study.paper))
+    return claims.completed(findings + claims.on_width(benchmark(given.results, "core"), study.paper))

@@ -3,6 +3,7 @@
 import io
 import warnings
 from collections.abc import Callable, Sequence
+from typing import Any
 
 import numpy as np
 from IPython.display import display
@@ -11,7 +12,7 @@ from metaworld.policies import ENV_POLICY_MAP
 
 from ssde.analysis.plots.photos import photo_grid
 from ssde.book import places
-from ssde.book.display import DPI, Text, show_image
+from ssde.book.display import DPI, Image, Text
 from ssde.errors import UserError
 from ssde.records.files import replacing
 from ssde.records.run import Run
@@ -44,11 +45,12 @@ def show_tasks(tasks: Sequence[str], seed: int, name: str) -> None:
     """A frame of each task, part of the way through an episode of Meta-World's scripted expert."""
 
     def frame(task: str) -> np.ndarray:
-        with Filmed(make_env(task), 40) as env, warnings.catch_warnings():
+        expert: Any = ENV_POLICY_MAP[f"{task}-v3"]
+        act, env = expert().get_action, Filmed(make_env(task), 40)
+        with env, warnings.catch_warnings():
             warnings.simplefilter("ignore")  # the experts warn that their actions will be clipped
-            expert = ENV_POLICY_MAP[f"{task}-v3"]()
-            play(env, lambda observation: expert.get_action(observation.copy()), np.random.default_rng(seed), 41)
-            return env.frames[-1]
+            play(env, lambda observation: act(observation.copy()), np.random.default_rng(seed), 41)
+        return env.frames[-1]
 
     _show(lambda: photo_grid(list(map(frame, tasks)), tasks, COLUMNS), name, "The robot arm in each task's scene")
 
@@ -63,4 +65,4 @@ def _show(draw: Callable[[], Figure], name: str, about: str) -> None:
         draw().savefig(jpeg := io.BytesIO(), format="jpeg", dpi=DPI, pil_kwargs={"quality": 85})
         with replacing(places.figures() / f"{name}.jpg") as file:
             file.write(content := jpeg.getvalue())
-    show_image(content, "image/jpeg", f"<frames {name}>", about)
+    display(Image(content, "image/jpeg", f"<frames {name}>", about))

@@ -4,15 +4,16 @@ import json
 import sys
 from argparse import Namespace
 
-from ssde.analysis.cost import bench_rows
+from ssde.analysis.benchmarks import bench_rows
+from ssde.analysis.cost import hardware
 from ssde.analysis.report import aligned
 from ssde.bench.suite import bench
 
 
 def bench_command(args: Namespace) -> int:
-    record = bench(lambda message: print(f"{message} ...", file=sys.stderr, flush=True))
+    record = bench(lambda message: print(f"{message} ...", file=sys.stderr, flush=True), args.what, args.device)
     if args.json:
         print(json.dumps(record, indent=1))
     else:
-        print(f"{aligned(bench_rows(record))}\n\nOn one core of {record['provenance']['hardware']['cpu']}.")
+        print(f"{aligned(bench_rows(record))}\n\nOn {hardware(record)}.")
     return 0

@@ -109,7 +109,15 @@ def make_parser() -> argparse.ArgumentParser:
     listing = command("list", "show the methods, sequences and presets; or the tasks, or the options")
     listing.add_argument("what", nargs="?", choices=("methods", "sequences", "presets", "tasks", "options"))
 
-    bench = command("bench", "measure the learner's and the simulator's speed on one core")
+    bench = command("bench", "measure speed; leave the machine otherwise idle")
+    bench.add_argument(
+        "what",
+        nargs="?",
+        choices=("core", "peer", "sweep"),
+        default="core",
+        help="the learner and simulator on one core (the default); against SBX; or two workers and a report",
+    )
+    bench.add_argument("--device", choices=("cpu", "gpu"), default="cpu", help="for core and peer (default: cpu)")
     bench.add_argument("--json", action="store_true", help="print JSON")
 
     check = command("check-method", "test that a method trains, repeats, resumes and keeps its promise")

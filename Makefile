@@ -1,0 +1,39 @@
+PYTHON ?= python3
+# For example: make book PARAMETERS="preset=paper results=runs/paper"
+PARAMETERS ?=
+export PATH := $(CURDIR)/.venv/bin:$(PATH)
+
+.PHONY: book test install lint check-site lock clean
+
+book: install
+	.venv/bin/python -m tools.execute_notebooks $(PARAMETERS)
+	.venv/bin/jupyter-book build book/ --all --warningiserror --keep-going
+	@echo "Open _build/html/index.html"
+
+test: install
+	.venv/bin/pytest -q -n auto --maxprocesses 8 --dist worksteal
+	.venv/bin/pytest -q -n 2 --dist loadscope --nbval --nbval-current-env notebooks/*.ipynb
+
+install: .venv/installed
+
+.venv/installed: requirements.lock pyproject.toml
+	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "Python 3.11 or newer is needed: make PYTHON=python3.11")'
+	test -x .venv/bin/pip || $(PYTHON) -m venv .venv
+	.venv/bin/pip install --quiet --constraint requirements.lock uv
+	.venv/bin/uv pip install --python .venv --requirements requirements.lock --editable .
+	touch $@
+
+lint: install
+	.venv/bin/ruff check .
+	.venv/bin/ruff format --check .
+	.venv/bin/mypy
+
+check-site: install
+	.venv/bin/pytest -q -m site tests/book/test_site.py
+
+lock:
+	.venv/bin/uv pip compile --quiet --universal --python-version 3.11 --extra book --extra test \
+		--no-header --no-annotate pyproject.toml --output-file requirements.lock
+
+clean:
+	rm -rf _build

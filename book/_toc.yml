@@ -1,0 +1,34 @@
+format: jb-book
+root: notebooks/index
+parts:
+  - caption: Start here
+    chapters:
+      - file: notebooks/quickstart
+      - file: notebooks/method
+      - file: notebooks/tasks
+      - file: notebooks/baselines
+      - file: differences
+  - caption: The paper, checked
+    chapters:
+      - file: notebooks/cw10
+      - file: notebooks/cw20
+      - file: notebooks/transfer
+      - file: notebooks/utilization
+      - file: notebooks/similarity
+      - file: notebooks/allocation_time
+      - file: notebooks/ablations
+      - file: notebooks/sensitivity
+      - file: notebooks/dormancy
+      - file: notebooks/cost
+  - caption: Guide
+    chapters:
+      - file: guide/install
+      - file: guide/running
+      - file: guide/results
+      - file: guide/presets
+      - file: guide/notebooks
+      - file: guide/sweeps
+      - file: guide/own-tasks
+      - file: guide/own-method
+      - file: guide/records
+      - file: guide/developing

@@ -1,0 +1,80 @@
+# ---
+# jupyter:
+#   kernelspec:
+#     display_name: Python 3
+#     language: python
+#     name: python3
+# ---
+
+# %% [markdown]
+# # The time to choose a sub-network
+#
+# *Table 1. Claim 6.*
+#
+# The paper says that SSDE allocates 6 times as fast as CoTASP and 38 times as fast as PackNet. What "allocating" covers
+# differs by method. Each of our times is elapsed seconds for one task, and includes exactly this:
+#
+# | method | included | not included |
+# | --- | --- | --- |
+# | SSDE | drawing two dictionaries for each layer, and solving the Lasso in each | embedding the description |
+# | CoTASP | one Lasso for each layer, and refitting the dictionaries when the task ends | embedding; the updates that train the prompts, which replace updates of the weights; distillation |
+# | PackNet | pruning, and all of the retraining after it, with its compilation | the last task, which is not pruned |
+#
+# ```{literalinclude} /../ssde/allocation/masks.py
+# :pyobject: _positive_units
+# ```
+
+# %% tags=["parameters"]
+seed = 0  # of the dictionaries
+sequence = "cw10"
+layers = 4
+width = 1024
+preset = None  # None takes the experiment's own
+seeds = None  # likewise
+results = "results"  # the folder to read runs from
+train = False  # train the missing runs, in `out`
+out = "runs"
+
+# %%
+from ssde import book
+from ssde.analysis import claims, tables
+from ssde.book.live_masks import Masks
+from ssde.records.provenance import cpu_name
+
+given = book.check_parameters(globals())
+study = book.Study(given, "allocation_time")
+
+# %% [markdown]
+# ## SSDE at the paper's size
+#
+# Timed now, on the machine that builds this page, with the cache of solved masks turned off.
+
+# %% tags=["nbval-ignore-output"]
+masks = Masks.solve(given, cached=False)
+seconds = [task.seconds for task in masks.allocations]
+book.Text(
+    f"On {cpu_name()}, a task of {masks.scale} took {sum(seconds) / len(seconds):.2f} s on average, and "
+    f"{max(seconds):.2f} s at most. The paper's figure is {study.paper['ssde', 'allocation_seconds']} s."
+)
+
+# %% [markdown]
+# ## The three methods in real runs
+
+# %%
+for setting in study.settings:
+    book.show(book.Table(tables.allocation_times(study.methods(setting), study.paper), str(setting)))
+
+# %% [markdown]
+# ## How we differ
+#
+# The paper does not say what its times include, nor whether they are for a task or for the sequence. They are from a GPU
+# server at full size. At a smaller preset the Lassos shrink with the width, and PackNet's retraining with the number of
+# steps. So the claim is judged on the order of the methods, and our ratios stand beside the paper's.
+#
+# ## Verdict
+
+# %%
+book.verdicts(claims.from_runs(study.settings, study.paper), 6)
+
+# %%
+study.rerun()

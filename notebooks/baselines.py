@@ -1,0 +1,77 @@
+# ---
+# jupyter:
+#   kernelspec:
+#     display_name: Python 3
+#     language: python
+#     name: python3
+# ---
+
+# %% [markdown]
+# # The methods
+#
+# All methods run on one loop and one SAC. Within a preset they have the same steps, learner settings and evaluation
+# episodes, and the same things are reset when the task changes. Baselines have a head for each task, as in Continual
+# World. Each is one short file in `ssde/methods/`, and [yours can be too](../guide/own-method.md).
+
+# %% tags=["parameters"]
+preset = None  # None takes the experiment's own
+seeds = None  # likewise
+results = "results"  # the folder to read runs from
+train = False  # train the missing runs, in `out`
+out = "runs"
+
+# %% tags=["hide-input"]
+from ssde import book
+from ssde.analysis import metrics
+from ssde.config.request import Config
+from ssde.methods import METHODS, find_method
+
+given = book.check_parameters(globals())
+rows = [["method", "idea", "uses", "actor", "old tasks"]]
+for name, kind in map(find_method, METHODS):
+    actor, promise = "wide" if kind.sparse else "narrow", "never change" if kind.never_forgets else "may change"
+    rows.append([name, kind.__doc__.strip(), ", ".join(kind.uses), actor, promise])
+book.Table(rows)
+
+# %% [markdown]
+# A narrow actor has about as many units as one SSDE task has active, and a wide one three to four times that. The
+# [results](cw10.ipynb) give each method's parameters, stored transitions and CPU time. Every setting is in
+# [the table of hyper-parameters](tasks.ipynb), under the method's name.
+#
+# ## Cost, and differences from the originals
+#
+# | method | extra work | how ours differs |
+# | --- | --- | --- |
+# | `l2`, `ewc`, `mas` | a quadratic term in each update; EWC and MAS take per-state gradients when a task ends | The coefficient is searched for, below. |
+# | `vcl` | a draw of the weights in each pass; twice the parameters | Evaluation uses the mean weights, as it uses the mean action. |
+# | `packnet` | retraining for a tenth of a task's updates | Continual World's gradient clip belongs to its unscaled rewards, so it is off unless `packnet.clip` is set. |
+# | `hat` | trains the whole wide actor, so it is the slowest | The settings behind its published score are unknown. Ours raises the gates' slope once over a task, and scores with hard gates, which makes freezing exact. |
+# | `cotasp` | prompt updates, distillation before a task, a dictionary update after it | It has a head for each task. Prompts and weights share one Adam state, and take turns in a cycle of 100 updates, not 1,000. |
+# | `reservoir` | none, but it keeps every transition | Its batch is the preset's, not four times that. |
+# | `agem` | a second gradient in each update | The actor's and the critics' gradients are projected separately, since they are taken in turn. |
+# | `clonex` | a cloning term on stored states | It has no gradient clip. |
+# | `mtl`, `mtl-popart` | none; all tasks at once, for the same total of steps | The learning rate is the preset's. PopArt's moments follow the raw targets, and every critic's head is rescaled. |
+#
+# Continual World keeps the critic from task to task, and CoTASP and SSDE reset it. Here it is reset for all, except in
+# the methods that replay old data or whose own paper keeps it. `--set protocol.reset_critic=false` changes that.
+#
+# ## Coefficients
+#
+# The published coefficients belong to unscaled v1 rewards. So each method that has one got the same small search: three
+# values, on `cw3` at `quick`, with a seed that no result uses. The highest P wins, and AUC breaks a tie. The winner is
+# the default in every preset. With one seed on three easy tasks, this finds the order of magnitude at best.
+
+# %% tags=["hide-input"]
+study = book.Study(given, "coefficients")
+(setting,) = study.settings
+rows = [["method", "coefficient", "n", "P", "F", "AUC", ""]]
+for method in dict.fromkeys(job.plan.method for job in study.jobs):
+    default = Config(method).resolve().options.coefficient
+    for value, group in study.along(setting, method, "coefficient").items():
+        measures = metrics.performance, metrics.forgetting, metrics.area
+        cells = [measure(group).estimate.text() if group else "not run" for measure in measures]
+        rows.append([method, f"{value:g}", str(len(group.runs) if group else 0), *cells, "chosen" * (value == default)])
+book.Table(rows, str(setting))
+
+# %% tags=["hide-input"]
+study.rerun()

@@ -1,0 +1,65 @@
+"""A record of `ssde bench` as a table."""
+
+from typing import Any
+
+
+def bench_rows(record: dict[str, Any]) -> list[list[str]]:
+    """A header, then each measurement with the times behind it."""
+    rows = _peer_rows if "ours_over_sbx" in record else _sweep_rows if "sweep_seconds" in record else _core_rows
+    return [["measurement", "result", "from"], *rows(record)]
+
+
+def _core_rows(record: dict[str, Any]) -> list[list[str]]:
+    update, step, inference = record["update_seconds"], record["step_seconds"], record["inference_seconds"]
+
+    def against(times: dict[str, float], first: str, second: str) -> str:
+        return f"{times[first] * 1e3:.3g} ms against {times[second] * 1e3:.3g} ms"
+
+    def ratio(name: str) -> str:
+        return f"{record[name]:.2f} times"
+
+    rate = f"{record['update_gflop']:.2f} GFLOP an update; peak {record['matmul_gflops']:.0f} GFLOP/s"
+    compiling = record["compile_seconds"]
+    return [
+        [
+            "speed of the gathered update over the masked one",
+            ratio("compact_over_dense"),
+            against(update, "compact", "masked"),
+        ],
+        ["its share of the matrix-multiply rate", f"{record['share_of_matmul_peak']:.0%}", rate],
+        ["compiling it, once a run", f"{compiling['compact']:.1f} s", f"masked: {compiling['masked']:.1f} s"],
+        ["speed of our Meta-World over the stock one", ratio("env_over_stock"), against(step, "ours", "stock")],
+        ["allocation for one task", f"{record['allocation_seconds']:.2f} s", "4 layers of 1024, both dictionaries"],
+        ["update time, 1024 units over 256", ratio("update_wide_over_narrow"), against(update, "compact", "narrow")],
+        [
+            "inference time, 1024 units over 256",
+            ratio("inference_wide_over_narrow"),
+            against(inference, "compact", "narrow"),
+        ],
+    ]
+
+
+def _peer_rows(record: dict[str, Any]) -> list[list[str]]:
+    rates, ours, theirs = record["steps_a_second"], record["solving"]["ours"], record["solving"]["sbx"]
+
+    def solving(name: str, side: dict[str, Any]) -> list[str]:
+        seconds = f"{'' if side['solved'] else 'more than '}{side['seconds']:.0f} s"
+        return [f"time to 0.9 success, {name}", seconds, f"{side['success']:.1f} after {side['steps']:,} steps"]
+
+    return [
+        [
+            "our steps a second over SBX's, at equal settings",
+            f"{record['ours_over_sbx']:.2f} times",
+            f"{rates['ours']:.0f} against {rates['sbx']:.0f}",
+        ],
+        solving("ours at quick", ours),
+        solving(f"SBX {record['sbx_version']} at its defaults", theirs),
+    ]
+
+
+def _sweep_rows(record: dict[str, Any]) -> list[list[str]]:
+    times = "; ".join(f"{name}: {seconds:.1f} s" for name, seconds in record["sweep_seconds"].items())
+    return [
+        ["throughput of two workers over one", f"{record['two_workers_over_one']:.2f} times", times],
+        ["ssde report, from start to exit", f"{record['report_seconds']:.1f} s", f"{record['report_runs']} runs"],
+    ]

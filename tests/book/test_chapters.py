@@ -1,0 +1,154 @@
+"""Chapters under other parameters than the committed ones."""
+
+import os
+import shutil
+import subprocess
+import sys
+
+import jupytext
+import nbformat
+import pytest
+
+import ssde
+from ssde import book
+from ssde.book import robot
+from ssde.training.experiments import read_experiment
+from tests.book.made_up import write_job
+from tests.helpers import ROOT, contents
+
+ON_RUNS = ["cw10", "cw20", "transfer", "utilization", "allocation_time", "ablations", "sensitivity", "dormancy", "cost"]
+
+
+@pytest.fixture(scope="module")
+def made_up(tmp_path_factory, smoke_run):
+    root = tmp_path_factory.mktemp("results")
+    jobs = {job.folder: job for name in ON_RUNS for job in read_experiment(ROOT / f"experiments/{name}.yaml", "smoke")}
+    for job in jobs.values():
+        write_job(root, job, smoke_run.policy(1) if job.plan.sequence.name == "cw10" else None)
+    return root
+
+
+@pytest.fixture
+def chapter(tmp_path, monkeypatch, capsys):
+    """Run a notebook's cells in this process, and return all that they show, as text."""
+    monkeypatch.setenv("SSDE_FIGURES", str(tmp_path / "figures"))
+
+    def run(name, **parameters):
+        names, shown = {}, []
+        for cell in jupytext.read(ROOT / f"notebooks/{name}.py").cells:
+            if cell.cell_type == "code":
+                head, _, last = cell.source.rpartition("\n")
+                ends_in_value = last.startswith(("book.verdicts", "book.Table(", "study.rerun"))
+                exec(head if ends_in_value else cell.source, names)
+                shown += [repr(eval(last, names))] if ends_in_value else []
+                names |= parameters if "parameters" in cell.metadata.get("tags", ()) else {}
+        return "\n".join([capsys.readouterr().out, *shown])
+
+    return run
+
+
+@pytest.mark.parametrize("name", [*ON_RUNS, "index"])
+def test_a_chapter_is_rebuilt_from_another_folder_and_says_what_is_missing(name, chapter, made_up, tmp_path):
+    size = {"width": 64, "layers": 2}
+    full = chapter(name, preset="smoke", results=str(made_up), **size)
+    assert ", smoke" in full and "laptop" not in full and "quick" not in full.replace("ours at quick", "")
+    if name not in ("cw10", "cw20", "dormancy", "cost", "index"):  # these have a claim that smoke cannot decide
+        assert "not run" not in full and "supported at reduced scale" in full
+    (tmp_path / "none").mkdir()
+    empty = chapter(name, preset="paper", results=str(tmp_path / "none"), **size)
+    assert "not run" in empty
+    assert name == "index" or (
+        "0 are finished" in empty and f"experiments/{name}.yaml --out runs --preset paper" in empty
+    )
+
+
+def papermill(name, out, *parameters):
+    command = [sys.executable, "-m", "papermill", f"notebooks/{name}.ipynb", out, *map(str, parameters)]
+    environment = os.environ | {"SSDE_FIGURES": str(out.parent / "figures")}
+    return subprocess.run(command, cwd=ROOT, env=environment, capture_output=True, text=True)
+
+
+def test_papermill_trains_what_is_missing_and_touches_nothing_committed(tmp_path):
+    before = contents(ROOT / "results"), contents(ROOT / "figures")
+    parameters = "-p", "train", "True", "-p", "preset", "smoke", "-p", "seeds", "3", "-p", "out", tmp_path / "runs"
+    done = papermill("sensitivity", tmp_path / "out.ipynb", *parameters, "-y", "{betas: [0.25], taus: [0.6]}")
+    assert done.returncode == 0, done.stderr
+    assert ssde.load_run(tmp_path / "runs/easy10/smoke/ssde+ssde.beta=0.25/seed3").finished
+    shown = str(nbformat.read(tmp_path / "out.ipynb", 4))
+    assert "SSDE beta=0.25" in shown and "2 runs, 2 are finished" in shown
+    assert (tmp_path / "figures/sensitivity-easy10-beta.pdf").exists()
+    assert (contents(ROOT / "results"), contents(ROOT / "figures")) == before
+
+
+def test_papermill_refuses_an_unknown_parameter_before_any_work(tmp_path):
+    done = papermill("quickstart", tmp_path / "out.ipynb", "-p", "sede", "1", "-p", "out", tmp_path / "runs")
+    assert done.returncode and "Unknown notebook parameter 'sede'" in done.stderr and "seed, preset, out" in done.stderr
+    assert not (tmp_path / "runs").exists()
+
+
+@pytest.mark.parametrize(
+    ("given", "name", "value"),
+    [
+        ("false", "train", False),
+        ("0,1", "seeds", [0, 1]),
+        (3, "seeds", [3]),
+        (1e3, "seed", 1000),
+        ("Quick", "preset", "quick"),
+    ],
+)
+def test_parameters_are_read_as_papermill_passes_them(given, name, value):
+    assert getattr(book.check_parameters({name: given}), name) == value
+
+
+@pytest.mark.parametrize(
+    ("parameters", "message"),
+    [
+        ({"preset": "fast"}, "smoke, quick"),
+        ({"seed": -1}, "seed"),
+        ({"seeds": "one"}, "seeds"),
+        ({"train": "maybe"}, "train"),
+        ({"sequence": "cw11"}, "cw10"),
+        ({"results": "absent"}, "no folder"),
+        ({"width": 1e9}, "width"),
+    ],
+)
+def test_a_bad_parameter_is_named(parameters, message):
+    with pytest.raises(ssde.UserError, match=message):
+        book.check_parameters(parameters)
+
+
+def test_a_stale_record_is_refused_not_shown(made_up, tmp_path):
+    folder = "easy10/smoke/ssde/seed0"
+    shutil.copytree(made_up / folder, tmp_path / folder)
+    path = tmp_path / folder / "run.json"
+    path.write_text(path.read_text().replace('"tau": 0.6', '"tau": 0.5'))
+    with pytest.raises(ssde.UserError, match="tau"):
+        book.Study(book.check_parameters({"preset": "smoke", "results": tmp_path}), "ablations")
+
+
+def test_a_metric_broken_on_purpose_fails_nbval(tmp_path):
+    shutil.copytree(ROOT / "ssde", tmp_path / "ssde")
+    metrics = tmp_path / "ssde/analysis/metrics.py"
+    metrics.write_text(metrics.read_text().replace("_plain(group.scores.final)", "_plain(group.scores.final * 0.9)"))
+    command = [sys.executable, "-m", "pytest", "-q", "--nbval", "--nbval-current-env", "notebooks/ablations.ipynb"]
+    environment = os.environ | {"PYTHONPATH": str(tmp_path), "SSDE_FIGURES": str(tmp_path)}
+    done = subprocess.run(command, cwd=ROOT, env=environment, capture_output=True, text=True)
+    assert done.returncode == 1 and "Cell outputs differ" in done.stdout, done.stdout
+
+
+def test_stored_frames_stand_in_where_nothing_can_render(monkeypatch):
+    def refuse():
+        raise ssde.UserError("no GL")
+
+    shown = []
+    monkeypatch.setattr(robot, "gl_context", refuse)
+    monkeypatch.setattr(robot, "display", lambda thing: shown.append(getattr(thing, "content", None)))
+    robot.show_tasks(["push"], 0, "tasks")
+    robot.show_policies(None, "quickstart-robot")
+    assert shown[1::2] == [(ROOT / f"figures/{name}.jpg").read_bytes() for name in ("tasks", "quickstart-robot")]
+
+
+def test_a_user_s_text_stays_text_in_a_page():
+    attack = "<script>&"
+    html = book.Table([[attack], [attack]], attack)._repr_html_() + book.Text(attack, attack)._repr_html_()
+    assert html.count("&lt;script&gt;&amp;") == 5 and "<script" not in html

@@ -1,0 +1,100 @@
+"""The committed notebooks, figures and manual, against their sources."""
+
+import json
+import re
+import subprocess
+
+import jupytext
+import nbformat
+import pytest
+from PIL import Image
+
+import ssde
+from ssde.analysis import metrics
+from ssde.book import Study, check_parameters
+from ssde.config.request import option_rows
+from ssde.records.run import find_runs
+from ssde.training.experiments import read_experiment
+from tests.helpers import ROOT
+from tools import headline
+
+SCRIPTS = sorted((ROOT / "notebooks").glob("*.py"))
+
+
+def executed(script):
+    return nbformat.read(script.with_suffix(".ipynb"), 4)
+
+
+@pytest.mark.parametrize("script", SCRIPTS, ids=lambda path: path.stem)
+def test_a_pair_agrees_and_its_output_is_clean(script):
+    def content(notebook):
+        return [(cell.cell_type, cell.source, list(cell.metadata.get("tags", []))) for cell in notebook.cells]
+
+    notebook = executed(script)
+    assert content(notebook) == content(jupytext.read(script)), f"python -m tools.execute_notebooks {script.stem}"
+    code = [cell for cell in notebook.cells if cell.cell_type == "code"]
+    assert all(cell.execution_count for cell in code), "nbval skips a cell that was never executed"
+    assert "parameters" in code[0].metadata["tags"]
+    assert "check_parameters(globals())" in code[1].source
+    assert not [
+        out for cell in code for out in cell.outputs if out.output_type == "error" or out.get("name") == "stderr"
+    ]
+    assert str(ROOT) + "/" not in json.dumps(notebook)
+
+
+def test_the_figures_are_those_of_the_notebooks():
+    shown = set(re.findall(r"<figure [\w-]+: \w+>", json.dumps([executed(script) for script in SCRIPTS])))
+    files = sorted((ROOT / "figures").glob("*.png"))
+    assert shown == {Image.open(path).info["Comment"] for path in files} != set()
+    assert [path.stem for path in files] == sorted(
+        (path.stem for path in (ROOT / "figures").glob("*.pdf")), key=lambda stem: f"{stem}.png"
+    )
+
+
+def test_the_readme_s_headline_is_that_of_the_results():
+    assert headline.README.read_text() == headline.updated_readme(), "python -m tools.headline"
+
+
+def test_every_stored_run_is_finished_fresh_and_wanted():
+    jobs = {job.folder: job for path in (ROOT / "experiments").glob("*.yaml") for job in read_experiment(path)}
+    runs = find_runs(ROOT / "results")
+    assert runs
+    for run in runs:
+        assert run.finished and len(run.evaluations) and len(run.diagnostics)
+        assert run.config == jobs[run.folder.relative_to(ROOT / "results")].plan.record()
+        assert re.fullmatch("[0-9a-f]{40}", run.record["provenance"]["commit"]), "made by uncommitted code"
+    assert sum(path.stat().st_size for path in (ROOT / "results").rglob("*")) < 20e6
+
+
+def test_each_default_coefficient_won_its_search():
+    study = Study(check_parameters({}), "coefficients")
+    for method in {job.plan.method for job in study.jobs}:
+        tried = study.along(study.settings[0], method, "coefficient")
+        scores = {
+            value: [round(of(group).estimate.value, 6) for of in (metrics.performance, metrics.area)]
+            for value, group in tried.items()
+        }
+        assert len(scores) == 3
+        assert max(scores, key=scores.get) == ssde.Config(method).resolve().options.coefficient
+
+
+@pytest.mark.parametrize(("first", "second"), [("paper", "laptop"), ("laptop", "quick")])
+def test_the_guide_lists_every_difference_between_presets(first, second):
+    header, *rows = option_rows()
+    values = {(row[0], row[header.index(first)], row[header.index(second)]) for row in rows}
+    section = (ROOT / "book/guide/presets.md").read_text().split(f"## How `{second}` differs")[1].split("\n## ")[0]
+    listed = set(re.findall(r"^\| `(\S+)` \| (\S+) \| (\S+) \|", section, re.MULTILINE))
+    assert listed == {each for each in values if each[1] != each[2]}
+
+
+def test_the_guide_s_python_example_runs(tmp_path, monkeypatch):
+    (code,) = re.findall(r"```python\n(.*?)```", (ROOT / "book/guide/running.md").read_text(), re.DOTALL)
+    monkeypatch.chdir(tmp_path)
+    exec(code, names := {})
+    assert names["run"].finished and names["mean"].shape == (4,)
+
+
+def test_the_readme_s_links_lead_to_tracked_files():
+    links = re.findall(r"\]\((?!https:)([^)#]+)", headline.README.read_text())
+    assert len(links) > 5
+    subprocess.run(["git", "ls-files", "--error-unmatch", *links], cwd=ROOT, check=True, capture_output=True)

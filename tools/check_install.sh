@@ -1,0 +1,17 @@
+#!/usr/bin/env bash
+# Install the package as a wheel and from a git URL, and train with each outside the checkout.
+set -euo pipefail
+root=$(cd "$(dirname "$0")/.." && pwd)
+uv="$root/.venv/bin/uv"
+scratch=$(mktemp -d)
+trap 'rm -rf "$scratch"' EXIT
+cd "$scratch"
+
+"$uv" build --quiet --wheel --out-dir dist "$root"
+"$uv" venv --quiet --seed --python "$root/.venv/bin/python" env
+"$uv" pip install --quiet --python env dist/*.whl
+env/bin/python -c 'import importlib.util as u, sys; sys.exit(u.find_spec("torch") and "The core install has torch.")'
+env/bin/ssde run --preset smoke --quiet --out from-wheel
+
+env/bin/pip install --quiet --force-reinstall --no-deps "git+file://$root"
+env/bin/ssde run --preset smoke --quiet --out from-git

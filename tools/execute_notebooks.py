@@ -1,0 +1,75 @@
+"""Execute the notebooks with papermill, each from its `.py` into its `.ipynb`, and write `figures/`.
+
+    python -m tools.execute_notebooks [NOTEBOOK ...] [NAME=VALUE ...]
+
+A parameter goes to the notebooks that have it.
+"""
+
+import os
+import sys
+import tempfile
+import time
+from pathlib import Path
+from typing import Any
+
+import jupytext
+import nbformat
+import papermill
+
+from ssde.book.places import FIGURES_VARIABLE
+from ssde.errors import UserError, unknown
+
+NOTEBOOKS = Path(__file__).parents[1] / "notebooks"
+
+
+def execute(script: Path, parameters: dict[str, str]) -> None:
+    with tempfile.TemporaryDirectory() as folder:
+        source = Path(folder, "in.ipynb")
+        nbformat.write(jupytext.read(script), source)
+        notebook = papermill.execute_notebook(
+            source, Path(folder, "out.ipynb"), parameters, progress_bar=False, cwd=NOTEBOOKS.parent
+        )
+    nbformat.write(_without_traces(notebook), script.with_suffix(".ipynb"))
+
+
+def _without_traces(notebook: Any) -> Any:
+    """Drop times, paths and random ids, so that an unchanged notebook stays an unchanged file."""
+    notebook.metadata = {"kernelspec": notebook.metadata.kernelspec, "language_info": {"name": "python"}}
+    for index, cell in enumerate(notebook.cells):
+        cell.id, tags = f"cell-{index}", cell.metadata.get("tags")
+        cell.metadata = {"tags": tags} if tags else {}
+    return nbformat.from_dict(notebook)
+
+
+def _parameters_of(script: Path) -> list[str]:
+    (cell,) = (cell for cell in jupytext.read(script).cells if "parameters" in cell.metadata.get("tags", ()))
+    return [line.partition(" = ")[0] for line in cell.source.splitlines()]
+
+
+def main(arguments: list[str]) -> None:
+    given = dict(argument.split("=", 1) for argument in arguments if "=" in argument)
+    scripts = {script.stem: script for script in sorted(NOTEBOOKS.glob("*.py"))}
+    names = [argument for argument in arguments if "=" not in argument] or list(scripts)
+    if wrong := [name for name in names if name not in scripts]:
+        raise unknown("notebook", wrong[0], scripts)
+    taken = {name: _parameters_of(scripts[name]) for name in names}
+    valid = sorted({key for keys in taken.values() for key in keys})
+    if wrong := [key for key in given if key not in valid]:
+        raise unknown("notebook parameter", wrong[0], valid)
+
+    os.environ[FIGURES_VARIABLE] = "figures"
+    for number, name in enumerate(names, 1):
+        print(f"[{number}/{len(names)}] {name} ...", end=" ", flush=True)
+        start = time.monotonic()
+        # A page that trains live keeps its own preset: the book's may take days.
+        keys = set(taken[name]) - ({"preset"} if "results" not in taken[name] else set())
+        execute(scripts[name], {key: value for key, value in given.items() if key in keys})
+        print(f"{time.monotonic() - start:.0f} s")
+
+
+if __name__ == "__main__":
+    try:
+        main(sys.argv[1:])
+    except UserError as error:
+        print(error, file=sys.stderr)
+        sys.exit(2)
