@@ -20,7 +20,7 @@ install: .venv/installed
 	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "Python 3.11 or newer is needed: make PYTHON=python3.11")'
 	test -x .venv/bin/pip || $(PYTHON) -m venv .venv
 	.venv/bin/pip install --quiet --constraint requirements.lock uv
-	.venv/bin/uv pip install --python .venv --requirements requirements.lock --editable .
+	.venv/bin/uv pip install --compile-bytecode --python .venv --requirements requirements.lock --editable .
 	touch $@
 
 lint: install

@@ -15,6 +15,7 @@ from typing import Any
 import jupytext
 import nbformat
 import papermill
+from traitlets.config import Config
 
 from ssde.book.places import FIGURES_VARIABLE
 from ssde.errors import UserError, unknown
@@ -26,8 +27,9 @@ def execute(script: Path, parameters: dict[str, str]) -> None:
     with tempfile.TemporaryDirectory() as folder:
         source = Path(folder, "in.ipynb")
         nbformat.write(jupytext.read(script), source)
+        sockets = Config({"KernelManager": {"transport": "ipc", "ip": f"{folder}/kernel"}})  # no port is opened
         notebook = papermill.execute_notebook(
-            source, Path(folder, "out.ipynb"), parameters, progress_bar=False, cwd=NOTEBOOKS.parent
+            source, Path(folder, "out.ipynb"), parameters, progress_bar=False, cwd=NOTEBOOKS.parent, config=sockets
         )
     nbformat.write(_without_traces(notebook), script.with_suffix(".ipynb"))
 

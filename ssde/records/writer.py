@@ -9,6 +9,7 @@ import sys
 import time
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from itertools import zip_longest
 from pathlib import Path
 from typing import Any
 
@@ -65,14 +66,24 @@ def earlier_run(folder: Path, config: dict[str, Any]) -> Run | None:
     return run
 
 
-def differences(old: Any, new: Any, key: str = "") -> list[tuple[str, Any, Any]]:
-    """Each setting in which two configs differ, as (name, old, new), the user's own keys first."""
+def differences(old: dict[str, Any], new: dict[str, Any]) -> list[tuple[str, Any, Any]]:
+    """Each setting in which two configs differ, as (name, old, new), the user's own keys first.
+
+    A record may be older than a setting. It then has that setting as the preset does, so only a change counts.
+    """
+    settings = [{key: value for key, value in config.items() if key != "changes"} for config in (old, new)]
+    changed = [(key, old["changes"].get(key), new["changes"].get(key)) for key in old["changes"] | new["changes"]]
+    return _differences(settings[0], settings[1], "") or [each for each in changed if each[1] != each[2]]
+
+
+def _differences(old: Any, new: Any, key: str) -> list[tuple[str, Any, Any]]:
     if isinstance(old, list) and isinstance(new, list):
-        old, new = dict(enumerate(old, 1)), dict(enumerate(new, 1))
+        pairs = enumerate(zip_longest(old, new), 1)
+        return [found for index, (a, b) in pairs for found in _differences(a, b, f"{key}.{index}")]
     if not (isinstance(old, dict) and isinstance(new, dict)):
         return [] if old == new else [(key, old, new)]
-    names = sorted((name for name in old | new if name != "changes"), key=lambda name: name == "tasks")
-    return [found for name in names for found in differences(old.get(name), new.get(name), f"{key}.{name}".lstrip("."))]
+    names = sorted((name for name in old if name in new), key=lambda name: name == "tasks")
+    return [found for name in names for found in _differences(old[name], new[name], f"{key}.{name}".lstrip("."))]
 
 
 class RecordWriter:

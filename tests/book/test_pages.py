@@ -14,6 +14,7 @@ from ssde.analysis import metrics
 from ssde.book import Study, check_parameters
 from ssde.config.request import option_rows
 from ssde.records.run import find_runs
+from ssde.records.writer import differences
 from ssde.training.experiments import read_experiment
 from tests.helpers import ROOT
 from tools import headline
@@ -61,7 +62,7 @@ def test_every_stored_run_is_finished_fresh_and_wanted():
     assert runs
     for run in runs:
         assert run.finished and len(run.evaluations) and len(run.diagnostics)
-        assert run.config == jobs[run.folder.relative_to(ROOT / "results")].plan.record()
+        assert differences(run.config, jobs[run.folder.relative_to(ROOT / "results")].plan.record()) == []
         assert re.fullmatch("[0-9a-f]{40}", run.record["provenance"]["commit"]), "made by uncommitted code"
     assert sum(path.stat().st_size for path in (ROOT / "results").rglob("*")) < 20e6
 

@@ -13,7 +13,7 @@ import pytest
 
 import ssde
 from ssde.records.status import run_status
-from ssde.records.writer import sole_writer
+from ssde.records.writer import differences, sole_writer
 from ssde.training import checkpoint
 from tests.helpers import contents, outcome, probe_sequence, start, steps_saved, wait_until
 
@@ -156,3 +156,14 @@ def test_a_newer_format_is_refused_and_left_alone(smoke_run, tmp_path, cli):
 def test_no_file_holds_a_pickle(smoke_run):
     for path in smoke_run.folder.rglob("*.npz"):
         assert all(array.dtype != object for array in np.load(path, allow_pickle=False).values())
+
+
+def test_a_record_that_is_older_than_a_setting_is_the_same_run_unless_that_setting_is_changed():
+    def config(**options):
+        return ssde.Config("ssde", "cw3", "smoke", 0, options).resolve().record()
+
+    older = config()
+    del older["sac"]["n_step"], older["options"]["tau"]
+    assert differences(older, config()) == []
+    assert differences(older, config(**{"ssde.tau": 0.1})) == [("ssde.tau", None, 0.1)]
+    assert [name for name, *_ in differences(older | {"tasks": older["tasks"][:2]}, config())] == ["tasks.3"]

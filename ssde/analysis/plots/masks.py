@@ -49,7 +49,7 @@ def similarities(matrices: Mapping[str, np.ndarray], tasks: Sequence[str]) -> Fi
     rows = (len(matrices) + 1) // 2
     figure, panels = new_figure(rows, 2, 0.3 + 2.6 * rows, sharey=True)
     for axes, (title, matrix) in zip(panels, matrices.items(), strict=False):
-        image = axes.imshow(np.where(np.eye(len(tasks), dtype=bool), np.nan, matrix), "viridis")
+        image = axes.imshow(np.where(np.eye(len(tasks), dtype=bool), np.nan, matrix), "viridis", aspect="auto")
         figure.colorbar(image, label="cosine similarity", shrink=0.8)
         axes.set_xticks(range(len(tasks)), [str(position + 1) for position in range(len(tasks))])
         axes.set_yticks(range(len(tasks)), [f"{task} {position + 1}" for position, task in enumerate(tasks)])
