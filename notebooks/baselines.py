@@ -58,7 +58,8 @@ book.Table(rows)
 # ## Coefficients
 #
 # The published coefficients belong to unscaled v1 rewards. So each method that has one got the same small search: three
-# values, on `cw3` at `quick`, with a seed that no result uses. The highest P wins, and AUC breaks a tie. The winner is
+# values, on `cw3` at `quick`, with a seed that no result uses. The highest P wins. A tie goes to the higher AUC, then to the
+# smaller value. The winner is
 # the default in every preset. With one seed on three easy tasks, this finds the order of magnitude at best.
 
 # %% tags=["hide-input"]

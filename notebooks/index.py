@@ -56,4 +56,5 @@ book.Table(tables.findings(findings))
 # | 10, 11 | [Ablations](ablations.ipynb) |
 # | 12 | [Beta and tau](sensitivity.ipynb) |
 # | 13 | [Dormancy](dormancy.ipynb) |
+# | 14, 15 | none: the package has no Brax tasks |
 # | 16 | [Cost](cost.ipynb) |

@@ -14,7 +14,7 @@ FLOOR = 1e-5
 
 
 class EwcOptions(Section):
-    coefficient: float = Field(1.0, ge=0, le=1e9)
+    coefficient: float = Field(100.0, ge=0, le=1e9)
     """Weight of the pull."""
 
 

@@ -22,7 +22,7 @@ EMBEDDING_STD = 0.1
 
 
 class HatOptions(Section):
-    coefficient: float = Field(0.01, ge=0, le=1e9)
+    coefficient: float = Field(0.001, ge=0, le=1e9)
     """Weight of the penalty on taking unused units."""
     max_slope: float = Field(200.0, ge=1, le=10_000)
     """The gates' slope at a task's end. It starts at the inverse."""

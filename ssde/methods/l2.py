@@ -18,7 +18,7 @@ IMPORTANCE_BATCHES = 10
 
 
 class L2Options(Section):
-    coefficient: float = Field(1.0, ge=0, le=1e9)
+    coefficient: float = Field(10.0, ge=0, le=1e9)
     """Weight of the pull."""
 
 

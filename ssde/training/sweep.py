@@ -50,6 +50,7 @@ def run_locally(
 
     def describe(worker: Worker) -> str:
         state, detail = run_status(worker.folder)
+        state = "starting" if state == "missing" else state
         return f"{state} {worker.folder.relative_to(root.absolute())}{': ' if detail else ''}{detail}"
 
     with deferred_signals() as signals:
