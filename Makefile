@@ -7,7 +7,7 @@ export PATH := $(CURDIR)/.venv/bin:$(PATH)
 
 book: install
 	.venv/bin/python -m tools.execute_notebooks $(PARAMETERS)
-	.venv/bin/jupyter-book build book/ --all --warningiserror --keep-going
+	.venv/bin/jupyter-book build book/ --all --warningiserror --keep-going --quiet
 	@echo "Open _build/html/index.html"
 
 test: install

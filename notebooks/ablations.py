@@ -32,7 +32,7 @@ results = "results"  # the folder to read runs from
 train = False  # train the missing runs, in `out`
 out = "runs"
 
-# %%
+# %% tags=["hide-input"]
 from ssde import book
 from ssde.analysis import claims, intervals, metrics, tables
 from ssde.analysis.paper import ABLATIONS
@@ -43,7 +43,7 @@ study = book.Study(book.check_parameters(globals()), "ablations")
 # %% [markdown]
 # ## The variants
 
-# %%
+# %% tags=["hide-input"]
 for setting in study.settings:
     variants = {name: setting.find("ssde", options) for name, options in ABLATIONS.items()}
     variants["SSDE as released"] = setting.find("ssde-released")
@@ -61,7 +61,7 @@ for setting in study.settings:
 # :start-at: RELEASED =
 # ```
 
-# %%
+# %% tags=["hide-input"]
 for setting in study.settings:
     if (printed := setting.find("ssde")) and (released := setting.find("ssde-released")):
         gaps = [
@@ -82,8 +82,8 @@ for setting in study.settings:
 #
 # ## Verdict
 
-# %%
+# %% tags=["hide-input"]
 book.verdicts(claims.from_runs(study.settings, study.paper), 10, 11)
 
-# %%
+# %% tags=["hide-input"]
 study.rerun()

@@ -35,7 +35,7 @@ results = "results"  # the folder to read runs from
 train = False  # train the missing runs, in `out`
 out = "runs"
 
-# %%
+# %% tags=["hide-input"]
 from ssde import book
 from ssde.analysis import claims, tables
 from ssde.book.live_masks import Masks
@@ -49,7 +49,7 @@ study = book.Study(given, "allocation_time")
 #
 # Timed now, on the machine that builds this page, with the cache of solved masks turned off.
 
-# %% tags=["nbval-ignore-output"]
+# %% tags=["hide-input", "nbval-ignore-output"]
 masks = Masks.solve(given, cached=False)
 seconds = [task.seconds for task in masks.allocations]
 book.Text(
@@ -60,7 +60,7 @@ book.Text(
 # %% [markdown]
 # ## The three methods in real runs
 
-# %%
+# %% tags=["hide-input"]
 for setting in study.settings:
     book.show(book.Table(tables.allocation_times(study.methods(setting), study.paper), str(setting)))
 
@@ -73,8 +73,8 @@ for setting in study.settings:
 #
 # ## Verdict
 
-# %%
+# %% tags=["hide-input"]
 book.verdicts(claims.from_runs(study.settings, study.paper), 6)
 
-# %%
+# %% tags=["hide-input"]
 study.rerun()

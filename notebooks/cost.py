@@ -21,7 +21,7 @@ results = "results"  # the folder to read runs from
 train = False  # train the missing runs, in `out`
 out = "runs"
 
-# %%
+# %% tags=["hide-input"]
 from ssde import book
 from ssde.analysis import claims, tables
 from ssde.analysis.benchmarks import bench_rows
@@ -29,6 +29,7 @@ from ssde.analysis.cost import hardware, task_costs
 from ssde.analysis.plots.series import Line, by_position
 from ssde.analysis.plots.style import BLUE
 from ssde.book.overview import benchmark
+from ssde.config.request import Config
 
 given = book.check_parameters(globals())
 study = book.Study(given, "cost")
@@ -44,14 +45,14 @@ def measured(name):
 #
 # CPU minutes include compiling and evaluating. Peak memory is that of the whole process.
 
-# %%
+# %% tags=["hide-input"]
 book.Table(tables.run_costs(group for setting in study.settings for group in setting.groups))
 
 # %% [markdown]
 # CW20 plays each task twice, ten positions apart, so its two halves show whether a task gets dearer as the run goes on.
 # The first task pays for the compilation. Earlier tasks are not played again when their policy has not changed.
 
-# %%
+# %% tags=["hide-input"]
 for setting in study.settings:
     if setting.sequence.startswith("cw20") and setting.groups:
         run = setting.groups[0].runs[0]
@@ -79,8 +80,11 @@ for setting in study.settings:
 # - **Meta-World.** Whole episodes of the ten tasks under random actions, resets included. Our subclass drops the overhead
 #   around the physics. Tests hold its observations, rewards and success equal to the stock simulator's within $10^{-6}$.
 
-# %%
-measured("core")
+# %% tags=["hide-input"]
+book.show(measured("core"))
+core, paper = benchmark(given.results, "core"), Config("ssde", "cw10", "paper").resolve()
+days = paper.total_steps * (core["update_seconds"]["compact"] + core["step_seconds"]["ours"]) / 86_400
+book.Text(f"At these rates, training one CW10 run at the paper preset would take {days:.1f} days of one core.")
 
 # %% [markdown]
 # ## Against SBX
@@ -90,13 +94,13 @@ measured("core")
 # for every step. For the time to success each side has its defaults, and is stopped after four minutes. Both times
 # include compiling. Ours includes its evaluations too, and SBX's does not.
 
-# %%
+# %% tags=["hide-input"]
 measured("peer")
 
 # %% [markdown]
 # ## Sweeps and reports
 
-# %%
+# %% tags=["hide-input"]
 measured("sweep")
 
 # %% [markdown]
@@ -106,7 +110,7 @@ measured("sweep")
 # arithmetic, so its ratios say nothing about the claim. Ours compare SSDE's gathered networks at the two widths, on a
 # batch of 256. `ssde bench --device gpu --json` makes a record that decides it.
 
-# %%
+# %% tags=["hide-input"]
 book.verdicts(claims.on_width(benchmark(given.results, "core"), study.paper), 16)
 
 # %% [markdown]
@@ -116,5 +120,5 @@ book.verdicts(claims.on_width(benchmark(given.results, "core"), study.paper), 16
 # for name in core peer sweep; do ssde bench $name --json > results/bench/$name.json; done
 # ```
 
-# %%
+# %% tags=["hide-input"]
 study.rerun()

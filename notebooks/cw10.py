@@ -32,7 +32,7 @@ results = "results"  # the folder to read runs from
 train = False  # train the missing runs, in `out`
 out = "runs"
 
-# %%
+# %% tags=["hide-input"]
 from ssde import book
 from ssde.analysis import claims, tables
 from ssde.analysis.plots import comparisons, curves
@@ -45,7 +45,7 @@ study = book.Study(book.check_parameters(globals()), "cw10")
 # Within a table, all methods have the same learner, steps and evaluation episodes. Brackets are 90% intervals over
 # seeds. The multi-task methods train all tasks at once, so they have no F, FT or AUC.
 
-# %%
+# %% tags=["hide-input"]
 for setting in study.settings:
     rows = tables.scores(study.methods(setting), setting, study.paper, "P", "F", "FT", "AUC")
     book.show(book.Table(rows, str(setting)))
@@ -57,7 +57,7 @@ for setting in study.settings:
 #
 # Each task counts with its latest score, and as 0 until it starts. Earlier tasks are scored whenever a task ends.
 
-# %%
+# %% tags=["hide-input"]
 for setting in study.settings:
     if groups := study.finished(setting, ["ssde", "cotasp", "packnet", "clonex", "finetune"]):
         figure = curves.average_success(list(groups.values()))
@@ -68,7 +68,7 @@ for setting in study.settings:
 # %% [markdown]
 # ## Task by task
 
-# %%
+# %% tags=["hide-input"]
 for setting in study.settings:
     if setting.sequence.startswith("cw10") and (groups := study.finished(setting, ["ssde", "cotasp"])):
         book.show(book.Table(tables.by_task(groups, setting, study.paper), f"Final success: {setting}"))
@@ -78,7 +78,7 @@ for setting in study.settings:
 #
 # A size counts the numbers needed to play every task, in units of fine-tuning's.
 
-# %%
+# %% tags=["hide-input"]
 for setting in study.settings:
     if groups := study.finished(setting):
         book.show(book.Table(tables.sizes(groups), str(setting)))
@@ -106,8 +106,8 @@ book.Table(tables.as_printed(study.paper, "cw10-v1"), "The paper's Table 3, CW10
 # %% [markdown]
 # ## Verdict
 
-# %%
+# %% tags=["hide-input"]
 book.verdicts(claims.from_runs(study.settings, study.paper), 1, 2, 3, 4)
 
-# %%
+# %% tags=["hide-input"]
 study.rerun()

@@ -36,7 +36,7 @@ results = "results"  # the folder to read runs from
 train = False  # train the missing runs, in `out`
 out = "runs"
 
-# %%
+# %% tags=["hide-input"]
 from ssde import book
 from ssde.analysis import claims, intervals, tables
 from ssde.analysis.plots.series import Line, by_position
@@ -52,7 +52,7 @@ settings = [setting for setting in study.settings if setting.sequence.startswith
 #
 # Solved live, at the paper's size.
 
-# %%
+# %% tags=["hide-input"]
 masks = Masks.solve(given)
 shares = masks.trainable_shares()
 lines = [
@@ -69,7 +69,7 @@ book.Text(
 # %% [markdown]
 # ## What that does to the second pass
 
-# %%
+# %% tags=["hide-input"]
 for setting in settings:
     book.show(
         book.Table(tables.scores(study.methods(setting), setting, study.paper, "P", "F", "FT", "AUC"), str(setting))
@@ -102,8 +102,8 @@ book.Table(tables.as_printed(study.paper, "cw20-v1"), "The paper's Table 3, CW20
 # %% [markdown]
 # ## Verdict
 
-# %%
+# %% tags=["hide-input"]
 book.verdicts(claims.from_runs(settings, study.paper), 1, 2, 3, 4, 5)
 
-# %%
+# %% tags=["hide-input"]
 study.rerun()

@@ -31,7 +31,7 @@ results = "results"  # the folder to read runs from
 train = False  # train the missing runs, in `out`
 out = "runs"
 
-# %%
+# %% tags=["hide-input"]
 from ssde import book
 from ssde.analysis.plots.masks import score_against_score
 from ssde.analysis.plots.series import Line, by_category
@@ -50,7 +50,7 @@ cases = list(stick_pull.cases(setting))
 #
 # Every stick-pull policy of the runs is shown. It counts as successful if it succeeds in at least half of its episodes.
 
-# %%
+# %% tags=["hide-input"]
 rows = [
     [case.run.config["method"], str(case.run.config["seed"]), *(f"{x:.2f}" for x in (case.success, *case.shares))]
     for case in cases
@@ -74,7 +74,7 @@ if lines:
 # ReDo calls a unit dormant when its output is small, and SSDE when its output hardly moves. Here both score the units of
 # the first SSDE policy above. The lines are at tau.
 
-# %%
+# %% tags=["hide-input"]
 if case := next((case for case in cases if case.run.config["method"] == "ssde"), None):
     policy, tau = case.policy, case.run.config["options"]["tau"]
     scored = policy.network, policy.form, features(policy.features, case.observations)
@@ -97,8 +97,8 @@ else:
 #
 # ## Verdict
 
-# %%
+# %% tags=["hide-input"]
 book.verdicts(stick_pull.findings(setting), 13)
 
-# %%
+# %% tags=["hide-input"]
 study.rerun()

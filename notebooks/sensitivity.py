@@ -36,7 +36,7 @@ results = "results"  # the folder to read runs from
 train = False  # train the missing runs, in `out`
 out = "runs"
 
-# %%
+# %% tags=["hide-input"]
 from ssde import book
 from ssde.analysis import claims, tables
 from ssde.analysis.plots.comparisons import along_option
@@ -58,13 +58,13 @@ def sweep(name):
 # %% [markdown]
 # ## Beta
 
-# %%
+# %% tags=["hide-input"]
 sweep("beta")
 
 # %% [markdown]
 # ## Tau
 
-# %%
+# %% tags=["hide-input"]
 sweep("tau")
 
 # %% [markdown]
@@ -76,8 +76,8 @@ sweep("tau")
 #
 # ## Verdict
 
-# %%
+# %% tags=["hide-input"]
 book.verdicts(claims.from_runs(study.settings, study.paper), 12)
 
-# %%
+# %% tags=["hide-input"]
 study.rerun()

@@ -28,7 +28,7 @@ sequence = "cw10"
 layers = 4
 width = 1024
 
-# %%
+# %% tags=["hide-input"]
 from ssde import book
 from ssde.allocation.capacity import mask_similarity
 from ssde.analysis.plots.masks import similarities
@@ -42,14 +42,14 @@ by_layer = mask_similarity(masks.units)
 #
 # The masks are solved here, live, at the paper's size.
 
-# %%
+# %% tags=["hide-input"]
 both = {"descriptions": masks.description_similarity(), "masks, mean of the layers": by_layer.mean(axis=0)}
 book.picture(similarities(both, masks.tasks), "similarity", "Similarity of the descriptions beside that of the masks")
 
 # %% [markdown]
 # ## Layer by layer
 
-# %%
+# %% tags=["hide-input"]
 layers = {f"layer {layer}": matrix for layer, matrix in enumerate(by_layer, 1)}
 book.picture(similarities(layers, masks.tasks), "similarity-layers", "Similarity of the masks in each layer")
 rows = [[name, f"{masks.rank_correlation(matrix):.2f}"] for name, matrix in layers.items()]
@@ -63,7 +63,7 @@ book.Table([["masks", "rank correlation with the descriptions"], *rows], f"{mask
 #
 # ## Verdict
 
-# %%
+# %% tags=["hide-input"]
 book.verdicts(masks.findings(), 9)
 
 # %% [markdown]

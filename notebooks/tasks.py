@@ -19,7 +19,7 @@
 seed = 0  # of the scenes
 sequence = "cw10"
 
-# %%
+# %% tags=["hide-input"]
 from ssde import book
 from ssde.book.robot import show_tasks
 from ssde.config.request import option_rows
@@ -28,7 +28,7 @@ from ssde.tasks.sequences import SEQUENCES, find_sequence
 given = book.check_parameters(globals())
 tasks = find_sequence(given.sequence).tasks
 
-# %% tags=["nbval-ignore-output"]
+# %% tags=["hide-input", "nbval-ignore-output"]
 show_tasks([task.env for task in tasks], given.seed, "tasks")
 
 # %% [markdown]
@@ -37,7 +37,7 @@ show_tasks([task.env for task in tasks], given.seed, "tasks")
 # These lines are all that SSDE knows of a task before it trains. Those of CW10 are the paper's Table 11, which takes
 # them from CoTASP (Yang et al., 2023). `ssde list tasks` shows all 50.
 
-# %%
+# %% tags=["hide-input"]
 rows = [[str(position), task.env, task.description] for position, task in enumerate(tasks, 1)]
 book.Table([["position", "task", "description"], *rows])
 
@@ -46,7 +46,7 @@ book.Table([["position", "task", "description"], *rows])
 #
 # `cw3` and `easy10` are ours. They hold tasks that are learned in seconds, and `easy10` fills the network as CW10 does.
 
-# %%
+# %% tags=["hide-input"]
 rows = [
     [name, benchmark, str(len(envs)), ", ".join(dict.fromkeys(envs))] for name, (benchmark, envs) in SEQUENCES.items()
 ]
@@ -59,5 +59,5 @@ book.Table([["sequence", "benchmark", "length", "tasks"], *rows])
 # authors' release where that table is silent. `--set NAME=VALUE` changes any row.
 # [Presets](../guide/presets.md) says why the others differ.
 
-# %%
+# %% tags=["hide-input"]
 book.Table([[name, *rest] for name, _, *rest in option_rows()])  # without `smoke`

@@ -29,7 +29,7 @@ results = "results"  # the folder to read runs from
 train = False  # train the missing runs, in `out`
 out = "runs"
 
-# %%
+# %% tags=["hide-input"]
 from ssde import book
 from ssde.analysis import claims, metrics, tables
 from ssde.analysis.plots import comparisons, curves
@@ -39,7 +39,7 @@ study = book.Study(book.check_parameters(globals()), "transfer")
 # %% [markdown]
 # ## Learning curves against single-task SAC
 
-# %%
+# %% tags=["hide-input"]
 for setting in study.settings:
     for method in ("ssde", "cotasp"):
         if (group := setting.find(method)) and (reference := setting.find("single-task")):
@@ -55,7 +55,7 @@ for setting in study.settings:
 # Figure 1 sets how fast a method learns against how much it ends with. The paper does not define its plasticity, so the
 # definition is ours: the share of a task's steps that is left when success first reaches 0.8, and 0 if it never does.
 
-# %%
+# %% tags=["hide-input"]
 for setting in study.settings:
     rows = tables.scores(study.methods(setting), setting, study.paper, "FT", "AUC", "plasticity", "P")
     book.show(book.Table(rows, str(setting)))
@@ -77,8 +77,8 @@ for setting in study.settings:
 #
 # ## Verdict
 
-# %%
+# %% tags=["hide-input"]
 book.verdicts(claims.from_runs(study.settings, study.paper), 5)
 
-# %%
+# %% tags=["hide-input"]
 study.rerun()

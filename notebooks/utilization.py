@@ -33,7 +33,7 @@ results = "results"  # the folder to read runs from
 train = False  # train the missing runs, in `out`
 out = "runs"
 
-# %%
+# %% tags=["hide-input"]
 from ssde import book
 from ssde.analysis import claims
 from ssde.analysis.plots.series import Line, by_position
@@ -48,7 +48,7 @@ study = book.Study(given, "utilization")
 #
 # SSDE's masks depend on the descriptions alone, so they are solved here, live, with no training.
 
-# %%
+# %% tags=["hide-input"]
 both, shared = Masks.solve(given), Masks.solve(given, task_dictionary=False)
 lines = [
     Line(f"SSDE ({both.scale})", both.utilization(), BLUE),
@@ -70,7 +70,7 @@ book.Text(
 #
 # CoTASP trains its masks, so its utilization comes from the records of real runs. Both methods are counted alike.
 
-# %%
+# %% tags=["hide-input"]
 for setting in study.settings:
     if groups := study.finished(setting):
         lines = [
@@ -94,15 +94,15 @@ for setting in study.settings:
 # fill nearly all of the network. Nothing was tuned towards the paper's figure.
 #
 # The runs use a narrower and shallower actor than the paper's. Its first and last matrices fill by whole units, and are
-# a larger part of it, so both methods use more of it.
+# a larger part of it, so compare those runs with each other and not with the paper.
 #
 # ## Verdict
 
-# %%
+# %% tags=["hide-input"]
 book.verdicts(claims.from_runs(study.settings, study.paper) + both.findings(), 7, 8)
 
 # %% [markdown]
 # `ssde allocate --sequence cw10 --preset paper` gives the live figures in well under a minute.
 
-# %%
+# %% tags=["hide-input"]
 study.rerun()

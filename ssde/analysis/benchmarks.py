@@ -27,7 +27,7 @@ def _core_rows(record: dict[str, Any]) -> list[list[str]]:
             against(update, "compact", "masked"),
         ],
         ["its share of the matrix-multiply rate", f"{record['share_of_matmul_peak']:.0%}", rate],
-        ["compiling it, once a run", f"{compiling['compact']:.1f} s", f"masked: {compiling['masked']:.1f} s"],
+        ["compiling it", f"{compiling['compact']:.1f} s", f"masked: {compiling['masked']:.1f} s"],
         ["speed of our Meta-World over the stock one", ratio("env_over_stock"), against(step, "ours", "stock")],
         ["allocation for one task", f"{record['allocation_seconds']:.2f} s", "4 layers of 1024, both dictionaries"],
         ["update time, 1024 units over 256", ratio("update_wide_over_narrow"), against(update, "compact", "narrow")],

@@ -1,6 +1,7 @@
 """The book's tables of runs, each as rows of text under a header. A cell with no run says so."""
 
 from collections.abc import Iterable, Mapping
+from itertools import groupby
 
 import numpy as np
 
@@ -94,12 +95,10 @@ def run_costs(groups: Iterable[Group]) -> Rows:
 
 
 def findings(each: Iterable[Finding]) -> Rows:
-    """A claim is spelled out in the first of its rows."""
-    rows, previous = [["claim", "figure", "the paper's", "ours", "seeds", "scale", "verdict"]], None
-    for claim, part, paper, ours, seeds, scale, verdict in each:
-        title = "" if claim == previous else f"{claim}. {CLAIMS[claim]}"
-        rows.append([title, part, paper, ours, str(seeds), scale, verdict])
-        previous = claim
+    """Each claim is a heading, in a row of one cell, above its findings."""
+    rows = [["figure", "the paper's", "ours", "seeds", "scale", "verdict"]]
+    for claim, found in groupby(each, lambda finding: finding.claim):
+        rows += [[f"{claim}. {CLAIMS[claim]}"], *(list(map(str, finding[1:])) for finding in found)]
     return rows
 
 

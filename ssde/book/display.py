@@ -27,18 +27,24 @@ _STYLES = {SUPPORTED: "supported", REFUTED: "refuted", NOT_RUN: "not-run"}
 @dataclass(repr=False)
 class Table:
     rows: Sequence[Sequence[str]]
-    """A header, then the body."""
+    """A header, then the body. A row of one cell is a heading across all columns."""
     caption: str = ""
 
     def __repr__(self) -> str:
-        return f"{self.caption}\n{aligned(self.rows)}".strip()
+        lines = iter(aligned([row for row in self.rows if len(row) > 1]).split("\n"))
+        return "\n".join([self.caption, *(next(lines) if len(row) > 1 else row[0] for row in self.rows)]).strip()
 
     def _repr_html_(self) -> str:
         header = "".join(f"<th>{escape(cell)}</th>" for cell in self.rows[0])
-        body = "".join(f"<tr>{''.join(map(_cell, row))}</tr>\n" for row in self.rows[1:])
+        body = "".join(f"<tr>{self._cells(row)}</tr>\n" for row in self.rows[1:])
         caption = f'<p class="ssde-caption">{escape(self.caption)}</p>' if self.caption else ""
         table = f'<table class="table"><thead><tr>{header}</tr></thead>\n<tbody>\n{body}</tbody></table>'
         return f'{caption}<div class="ssde-table">{table}</div>'
+
+    def _cells(self, row: Sequence[str]) -> str:
+        if len(row) == 1:
+            return f'<th colspan="{len(self.rows[0])}" scope="rowgroup">{escape(row[0])}</th>'
+        return "".join(map(_cell, row))
 
 
 def _cell(text: str) -> str:

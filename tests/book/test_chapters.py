@@ -150,5 +150,8 @@ def test_stored_frames_stand_in_where_nothing_can_render(monkeypatch):
 
 def test_a_user_s_text_stays_text_in_a_page():
     attack = "<script>&"
-    html = book.Table([[attack], [attack]], attack)._repr_html_() + book.Text(attack, attack)._repr_html_()
-    assert html.count("&lt;script&gt;&amp;") == 5 and "<script" not in html
+    html = (
+        book.Table([[attack, ""], [attack], ["", attack]], attack)._repr_html_()
+        + book.Text(attack, attack)._repr_html_()
+    )
+    assert html.count("&lt;script&gt;&amp;") == 6 and "<script" not in html

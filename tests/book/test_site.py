@@ -36,7 +36,8 @@ def test_a_page_renders_offline_at_desktop_and_phone_width(browser, name):
         page.on("pageerror", lambda error: failures.append(str(error)))
         page.goto((SITE / f"{name}.html").as_uri())
         page.wait_for_function("[...document.querySelectorAll('.math')].every(e => e.querySelector('mjx-container'))")
-        assert failures == []
+        # Jupyter Book 1 writes its settings for Thebe, which the book does not use, into each page twice.
+        assert [failure for failure in failures if "THEBE_JS_URL" not in failure] == []
         assert page.locator("mjx-merror, .output.stderr, .output.traceback").count() == 0
         assert page.evaluate("[...document.querySelectorAll('article img')].every(e => e.naturalWidth > 0)")
 
@@ -49,3 +50,12 @@ def test_a_page_renders_offline_at_desktop_and_phone_width(browser, name):
         for width in (1280, 390):
             page.set_viewport_size({"width": width, "height": 900})
             page.wait_for_function("document.documentElement.scrollWidth <= window.innerWidth", timeout=3000)
+
+
+def test_the_menu_opens_on_a_phone(browser):
+    with browser.new_context(offline=True, viewport={"width": 390, "height": 800}) as context:
+        page = context.new_page()
+        page.goto((SITE / "index.html").as_uri())
+        page.locator(".bd-header-article .primary-toggle").click()
+        page.get_by_role("link", name="Presets", exact=True).click(timeout=5000)
+        assert page.url.endswith("guide/presets.html")
