@@ -53,7 +53,7 @@ def new_figure(rows: int = 1, columns: int = 1, height: float = 3.2, **sharing: 
 
 def legend_below(figure: Figure, columns: int = 3) -> None:
     """One legend for all the axes, each label once."""
-    entries = {}
+    entries: dict[str, Any] = {}
     for axes in figure.axes:
         entries |= {label: handle for handle, label in zip(*axes.get_legend_handles_labels(), strict=True)}
     figure.legend(list(entries.values()), list(entries), loc="outside lower center", ncols=columns, frameon=False)
