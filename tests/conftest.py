@@ -7,6 +7,7 @@ _CACHE = tempfile.TemporaryDirectory()
 os.environ["XDG_CACHE_HOME"] = _CACHE.name
 
 import pytest  # noqa: E402
+import submitit  # noqa: E402, F401  (importing it closes all log handlers, and with them a captured stream)
 from hypothesis import settings  # noqa: E402
 
 import ssde  # noqa: E402
