@@ -10,7 +10,8 @@
 # # The methods
 #
 # All methods run on one loop and one SAC. Within a preset they have the same steps, learner settings and evaluation
-# episodes, and the same things are reset when the task changes. Baselines have a head for each task, as in Continual
+# episodes, and, but for the exceptions below, the same resets
+# when the task changes. Baselines have a head for each task, as in Continual
 # World. Each is one short file in `ssde/methods/`, and [yours can be too](../guide/own-method.md).
 
 # %% tags=["parameters"]
@@ -45,7 +46,7 @@ book.Table(rows)
 # | `l2`, `ewc`, `mas` | a quadratic term in each update; EWC and MAS take per-state gradients when a task ends | The coefficient is searched for, below. |
 # | `vcl` | a draw of the weights in each pass; twice the parameters | Evaluation uses the mean weights, as it uses the mean action. |
 # | `packnet` | retraining for a tenth of a task's updates | Continual World's gradient clip belongs to its unscaled rewards, so it is off unless `packnet.clip` is set. |
-# | `hat` | trains the whole wide actor, so it is the slowest | The settings behind its published score are unknown. Ours raises the gates' slope once over a task, and scores with hard gates, which makes freezing exact. |
+# | `hat` | trains the whole wide actor | The settings behind its published score are unknown. Ours raises the gates' slope once over a task, and scores with hard gates, which makes freezing exact. |
 # | `cotasp` | prompt updates, distillation before a task, a dictionary update after it | It has a head for each task. Prompts and weights share one Adam state, and take turns in a cycle of 100 updates, not 1,000. |
 # | `reservoir` | none, but it keeps every transition | Its batch is the preset's, not four times that. |
 # | `agem` | a second gradient in each update | The actor's and the critics' gradients are projected separately, since they are taken in turn. |

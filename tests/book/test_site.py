@@ -19,6 +19,10 @@ PAGES = [
 ]
 
 
+def is_local(url):
+    return url.startswith("file:") and Path(unquote(urlsplit(url).path)).is_file()
+
+
 @pytest.fixture(scope="module")
 def browser():
     assert SITE.is_dir(), "Build the book first: make book"
@@ -32,7 +36,7 @@ def browser():
 def test_a_page_renders_offline_at_desktop_and_phone_width(browser, name):
     with browser.new_context(offline=True, viewport={"width": 1280, "height": 900}) as context:
         page, failures = context.new_page(), []
-        page.on("requestfailed", lambda request: failures.append(request.url))
+        page.on("request", lambda request: is_local(request.url) or failures.append(request.url))
         page.on("pageerror", lambda error: failures.append(str(error)))
         page.goto((SITE / f"{name}.html").as_uri())
         page.wait_for_function("[...document.querySelectorAll('.math')].every(e => e.querySelector('mjx-container'))")
