@@ -17,6 +17,7 @@ import nbformat
 import papermill
 from traitlets.config import Config
 
+from ssde.book.parameters import assigned_names
 from ssde.book.places import FIGURES_VARIABLE
 from ssde.errors import UserError, unknown
 
@@ -45,7 +46,7 @@ def _without_traces(notebook: Any) -> Any:
 
 def _parameters_of(script: Path) -> list[str]:
     (cell,) = (cell for cell in jupytext.read(script).cells if "parameters" in cell.metadata.get("tags", ()))
-    return [line.partition(" = ")[0] for line in cell.source.splitlines()]
+    return assigned_names(cell.source)
 
 
 def main(arguments: list[str]) -> None:

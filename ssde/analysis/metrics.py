@@ -9,8 +9,8 @@ from ssde.analysis import intervals
 from ssde.analysis.groups import Group, simulator
 from ssde.analysis.intervals import Estimate
 from ssde.config.settings import is_shared
+from ssde.methods import REFERENCE
 
-REFERENCE = "single-task"
 SOLVED = 0.8
 CEILING = 0.95
 """A task whose reference area is above this leaves no room for transfer, and dividing would blow up noise."""

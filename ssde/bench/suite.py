@@ -1,7 +1,6 @@
 """`ssde bench`: each set of measurements, as one record."""
 
 import os
-from collections.abc import Callable
 from typing import Any
 
 import jax
@@ -16,8 +15,7 @@ from ssde.config.settings import Sac
 from ssde.records.provenance import provenance, usable_cores
 from ssde.tasks.descriptions import CW10
 from ssde.training.launch import find_device
-
-Say = Callable[[str], None]
+from ssde.training.sweep import Say
 
 
 def bench(say: Say, what: str = "core", device: str = "cpu") -> dict[str, Any]:

@@ -1,6 +1,7 @@
 """A sequence's masks, solved live for a notebook."""
 
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Self
 
 import numpy as np
@@ -34,7 +35,7 @@ class Masks:
     def tasks(self) -> list[str]:
         return [task.env for task in self.sequence.tasks]
 
-    @property
+    @cached_property
     def units(self) -> np.ndarray:
         """Booleans of shape (tasks, layers, width)."""
         return np.array([allocation.units for allocation in self.allocations])

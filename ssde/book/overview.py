@@ -1,4 +1,4 @@
-"""Every claim's findings, for the front page and the README."""
+"""Every claim's findings, for the front page."""
 
 import json
 from pathlib import Path

@@ -8,7 +8,7 @@ from typing import Annotated, Any
 from pydantic import Field, field_validator
 
 from ssde.book.places import root
-from ssde.config.presets import PRESETS
+from ssde.config.presets import find_preset
 from ssde.config.schema import Section, build
 from ssde.config.settings import MAX_SEED
 from ssde.errors import UserError, unknown
@@ -52,14 +52,12 @@ def check_parameters(namespace: Mapping[str, Any]) -> Parameters:
     """The parameters among a notebook's `globals()`, in the cell after they are set. Folders start at the root."""
     cells = namespace.get("In", [])
     if len(cells) > 2 and cells[-2].startswith(_INJECTED):
-        valid = _assigned(cells[-3])
-        for name in _assigned(cells[-2]):
+        valid = assigned_names(cells[-3])
+        for name in assigned_names(cells[-2]):
             if name not in valid:
                 raise unknown("notebook parameter", name, valid)
     found = build(Parameters, {name: namespace[name] for name in Parameters.model_fields if name in namespace})
-    preset = found.preset and found.preset.strip().lower()
-    if preset is not None and preset not in PRESETS:
-        raise unknown("preset", preset, PRESETS)
+    preset = None if found.preset is None else find_preset(found.preset)
     find_sequence(found.sequence)
     results, out = (root() / folder.expanduser() for folder in (found.results, found.out))
     if not (results.is_dir() or found.train):
@@ -67,6 +65,6 @@ def check_parameters(namespace: Mapping[str, Any]) -> Parameters:
     return found.model_copy(update={"preset": preset, "results": results, "out": out})
 
 
-def _assigned(cell: str) -> list[str]:
+def assigned_names(cell: str) -> list[str]:
     statements = [statement for statement in ast.parse(cell).body if isinstance(statement, ast.Assign)]
     return [ast.unparse(target) for statement in statements for target in statement.targets]

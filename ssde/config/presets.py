@@ -5,6 +5,8 @@ The stored results depend on these values. A change here makes them stale.
 
 from typing import Any
 
+from ssde.errors import unknown
+
 Values = dict[str, Any]
 
 _LEAN: Values = {
@@ -73,6 +75,13 @@ _LEAN_BENCHMARKS: dict[str, Values] = {
     "metaworld-v1": {"sac.log_rewards": True, "sac.reward_scale": 1.0},
     "gym": _GYM | {"sac.discount": 0.99, "sac.updates_per_decision": 0.5},
 }
+
+
+def find_preset(name: str) -> str:
+    """A preset's name as the package spells it."""
+    if (key := str(name).strip().lower()) not in PRESETS:
+        raise unknown("preset", name, PRESETS)
+    return key
 
 
 def preset_values(preset: str, benchmark: str) -> Values:

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from ssde.config.plan import Plan
-from ssde.config.presets import PRESETS, preset_values
+from ssde.config.presets import PRESETS, find_preset, preset_values
 from ssde.config.schema import Section, build
 from ssde.config.settings import MAX_SEED, SECTIONS, Budget
 from ssde.errors import UserError, unknown
@@ -33,9 +33,7 @@ class Config:
 
     def resolve(self) -> Plan:
         """Fill in every setting, or raise a `UserError` that names the first mistake."""
-        preset = str(self.preset).strip().lower()
-        if preset not in PRESETS:
-            raise unknown("preset", self.preset, PRESETS)
+        preset = find_preset(self.preset)
         if isinstance(self.seed, bool) or not isinstance(self.seed, Integral) or not 0 <= self.seed <= MAX_SEED:
             raise UserError(f"The seed must be a whole number from 0 to {MAX_SEED}, not {self.seed!r}.")
         sequence = find_sequence(self.sequence)

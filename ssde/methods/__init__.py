@@ -31,6 +31,8 @@ METHODS = {
     "mtl-popart": "mtl_popart:MultiTaskPopArt",
 }
 """Each built-in name, with its module in this folder and its class."""
+REFERENCE = "single-task"
+"""The method that forward transfer is measured against."""
 
 
 def find_method(name: str) -> "tuple[str, type[Method]]":

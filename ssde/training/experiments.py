@@ -13,11 +13,10 @@ from ssde.config.request import Config
 from ssde.config.settings import is_shared
 from ssde.config.yaml_file import blame, read_yaml
 from ssde.errors import UserError, unknown
-from ssde.methods import find_method
+from ssde.methods import REFERENCE, find_method
 from ssde.tasks.sequences import SEQUENCES
 
 MAX_RUNS = 10_000
-REFERENCE = "single-task"
 _KEYS = ("methods", "sequences", "preset", "seeds", "set", "grid", "references")
 _OTHER_NAMES = {"method": "methods", "sequence": "sequences", "options": "set"}
 
