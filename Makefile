@@ -32,7 +32,7 @@ check-site: install
 	.venv/bin/pytest -q -m site tests/book/test_site.py
 
 lock:
-	.venv/bin/uv pip compile --quiet --universal --python-version 3.11 --extra book --extra test \
+	.venv/bin/uv pip compile --quiet --universal --python-version 3.11 --extra book --extra brax --extra test \
 		--no-header --no-annotate pyproject.toml --output-file requirements.lock
 
 clean:

@@ -12,6 +12,7 @@ cd "$scratch"
 "$uv" pip install --quiet --python env dist/*.whl
 env/bin/python -c 'import importlib.util as u, sys; sys.exit(u.find_spec("torch") and "The core install has torch.")'
 env/bin/ssde run --preset smoke --quiet --out from-wheel
+(env/bin/ssde run --sequence halfcheetah-transfer --out no-brax 2>&1 || true) | grep -qF "pip install '.[brax]'"
 
 env/bin/pip install --quiet --force-reinstall --no-deps "git+file://$root"
 env/bin/ssde run --preset smoke --quiet --out from-git

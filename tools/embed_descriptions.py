@@ -3,8 +3,11 @@
 import numpy as np
 
 from ssde.allocation.embeddings import MODEL, SHIPPED, embed_live
-from ssde.tasks.descriptions import DESCRIPTIONS
+from ssde.tasks.descriptions import BUILT_IN
 
 if __name__ == "__main__":
-    texts = list(DESCRIPTIONS.values())
-    np.savez_compressed(SHIPPED, model=MODEL, texts=texts, vectors=embed_live(texts))
+    texts = list(BUILT_IN.values())
+    with np.load(SHIPPED) as shipped:  # stored runs depend on the last bit of these
+        kept = dict(zip(shipped["texts"], shipped["vectors"], strict=True)) if shipped["model"] == MODEL else {}
+    vectors = [kept.get(text, live) for text, live in zip(texts, embed_live(texts), strict=True)]
+    np.savez_compressed(SHIPPED, model=MODEL, texts=texts, vectors=vectors)

@@ -10,11 +10,16 @@ from typing import Any
 from ssde.config.plan import Plan
 from ssde.config.presets import preset_values
 from ssde.config.request import Config
+from ssde.grapa import config as grapa
+from ssde.grapa.data.loading import load
+from ssde.grapa.launch import Course
 from ssde.methods import METHODS
+from ssde.tasks.cheetah_tasks import BENCHMARK as BRAX
 from ssde.training.fixed_data import fingerprint
 
 FILE = Path(__file__).parents[1] / "tests" / "methods" / "fingerprints.json"
 PRESETS = ("quick", "laptop")
+STALE = "Stored runs are stale. Rerun or remove them, then: python -m tools.fingerprints"
 
 
 def shrunk_plan(method: str) -> Plan:
@@ -23,10 +28,20 @@ def shrunk_plan(method: str) -> Plan:
 
 
 def describe(preset: str) -> dict[str, Any]:
-    return {benchmark: preset_values(preset, benchmark) for benchmark in ("metaworld-v2", "metaworld-v1")}
+    return {benchmark: preset_values(preset, benchmark) for benchmark in ("metaworld-v2", "metaworld-v1", BRAX)}
+
+
+def on_images(method: str) -> list[float]:
+    """The test log-likelihoods after each of two tasks of `digits`."""
+    plan = grapa.Config(method, preset="smoke").resolve()
+    course = Course(plan, load(plan.sequence, plan.data, None))
+    course.advance()
+    course.advance()
+    return [row[-1] for row in course.rows["evaluations"]]
 
 
 if __name__ == "__main__":
     losses = {method: [float(f"{loss:.6g}") for loss in fingerprint(shrunk_plan(method))] for method in METHODS}
     content = {"presets": {preset: describe(preset) for preset in PRESETS}, "losses": losses}
+    content["images"] = {method: on_images(method) for method in grapa.METHODS}
     FILE.write_text(json.dumps(content, indent=1) + "\n")

@@ -47,10 +47,13 @@ def pad(layers: Layers, width: int | None) -> Layers:
         return layers
     sizes = [layers[0].weight.shape[0], *[width] * (len(layers) - 1), layers[-1].weight.shape[1]]
     return tuple(
-        Layer(_grow(layer.weight, shape), _grow(layer.bias, shape[1:]))
+        Layer(grown(layer.weight, shape), grown(layer.bias, shape[1:]))
         for layer, shape in zip(layers, pairwise(sizes), strict=True)
     )
 
 
-def _grow(array: Array, shape: tuple[int, ...]) -> np.ndarray:
-    return np.pad(array, [(0, new - old) for new, old in zip(shape, array.shape, strict=True)])
+def grown(array: Array, shape: tuple[int, ...]) -> np.ndarray:
+    """`array` with zeros after it along every axis. This is several times as quick as `np.pad`."""
+    result = np.zeros(shape, array.dtype)
+    result[tuple(map(slice, array.shape))] = array
+    return result

@@ -5,7 +5,8 @@ from typing import Any
 
 def bench_rows(record: dict[str, Any]) -> list[list[str]]:
     """A header, then each measurement with the times behind it."""
-    rows = _peer_rows if "ours_over_sbx" in record else _sweep_rows if "sweep_seconds" in record else _core_rows
+    kinds = {"ours_over_sbx": _peer_rows, "sweep_seconds": _sweep_rows, "collect_over_scan": _cheetah_rows}
+    rows = next((rows for key, rows in kinds.items() if key in record), _core_rows)
     return [["measurement", "result", "from"], *rows(record)]
 
 
@@ -54,6 +55,17 @@ def _peer_rows(record: dict[str, Any]) -> list[list[str]]:
         ],
         solving("ours at quick", ours),
         solving(f"SBX {record['sbx_version']} at its defaults", theirs),
+    ]
+
+
+def _cheetah_rows(record: dict[str, Any]) -> list[list[str]]:
+    ours, bare, stock = (record["step_seconds"][side] * 1e3 for side in ("ours", "bare", "stock"))
+    return [
+        [name, f"{ours / theirs:.2f} times", f"{ours:.3g} ms a step against {theirs:.3g} ms; {record['envs']} cheetahs"]
+        for name, theirs in (
+            ("time to collect, over a bare scan of Brax's step", bare),
+            ("the same, if the scan's cheetah has no torso contact, as in stock Brax", stock),
+        )
     ]
 
 

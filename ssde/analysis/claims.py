@@ -1,4 +1,4 @@
-"""The paper's sixteen claims, each judged by a rule from run records, masks or a benchmark."""
+"""The claims, each judged by a rule from run records, masks or a benchmark. See `cheetahs` and `images` for more."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import Any
@@ -30,27 +30,25 @@ CLAIMS = {
     14: "On Brax it beats CSP and Rewire",
     15: "Brax's fourth task improves while the first two are learned",
     16: "On a GPU, 1024 units cost little more than 256",
+    17: "GRAPA does not forget",
+    18: "GRAPA beats PackNet and LwF",
+    19: "GRAPA's guided reuse and its searched rate both help",
+    20: "GRAPA's A2C search beats binary search",
 }
 
 Rule = Callable[[Group, Setting, Paper], Iterator[Finding]]
 """Judges a claim in one setting where SSDE was run. It yields nothing for a rival that was not."""
 
 
-def _found(claim: int, part: str, paper: str, estimate: Estimate, setting: Setting) -> Finding:
+def judged(claim: int, part: str, paper: str, estimate: Estimate, setting: Setting) -> Finding:
+    """The finding on a claim that `estimate` is above 0."""
     return Finding(claim, part, paper, estimate.text(), estimate.n, str(setting), above_zero(estimate, setting.preset))
-
-
-def _printed_gap(paper: Paper, rival: str, metric: str, setting: Setting) -> str:
-    """SSDE's lead in the paper, on the benchmark where it printed the rival."""
-    theirs = paper.find(rival, metric, setting.sequence)
-    ours = theirs and paper.find("ssde", metric, theirs.benchmark)
-    return f"{ours.value - theirs.value:.2f} ({theirs.benchmark})" if ours and theirs else "-"
 
 
 def _lead(claim: int, name: str, ssde: Group, rival: Group, setting: Setting, paper: Paper) -> Finding:
     """P of SSDE minus P of a rival, whom the paper calls `name`."""
     gap = intervals.difference(metrics.performance(ssde).per_seed, metrics.performance(rival).per_seed)
-    return _found(claim, f"P over {name}", _printed_gap(paper, name, "P", setting), gap, setting)
+    return judged(claim, f"P over {name}", paper.lead("ssde", name, "P", setting.sequence), gap, setting)
 
 
 def _best(groups: Iterable[Group]) -> Group:
@@ -95,9 +93,9 @@ def _transfers(ssde: Group, setting: Setting, paper: Paper) -> Iterator[Finding]
     if transfer := metrics.forward_transfer(ssde, setting.at_preset):
         printed = paper.find("ssde", "FT", setting.sequence)
         theirs = f"{printed.value:.2f} ({printed.benchmark})" if printed else "-"
-        yield _found(5, "FT", theirs, transfer.estimate, setting)
+        yield judged(5, "FT", theirs, transfer.estimate, setting)
     if (rival := setting.find("cotasp")) and (gap := metrics.transfer_difference(ssde, rival, setting.at_preset)):
-        yield _found(5, "FT over CoTASP", _printed_gap(paper, "cotasp", "FT", setting), gap, setting)
+        yield judged(5, "FT over CoTASP", paper.lead("ssde", "cotasp", "FT", setting.sequence), gap, setting)
 
 
 def _allocates_faster(ssde: Group, setting: Setting, paper: Paper) -> Iterator[Finding]:
@@ -106,7 +104,7 @@ def _allocates_faster(ssde: Group, setting: Setting, paper: Paper) -> Iterator[F
             times = allocation_seconds(rival), allocation_seconds(ssde)
             ratio, gap = intervals.estimate(np.divide, *times), intervals.difference(*times)
             printed = paper[method, "allocation_seconds"] / paper["ssde", "allocation_seconds"]
-            finding = _found(6, f"{NAMES[method]}'s time, in SSDE's", f"{printed:.1f}", gap, setting)
+            finding = judged(6, f"{NAMES[method]}'s time, in SSDE's", f"{printed:.1f}", gap, setting)
             yield finding._replace(ours=ratio.text(1))
 
 
@@ -114,7 +112,7 @@ def _uses_more(ssde: Group, setting: Setting, paper: Paper) -> Iterator[Finding]
     if rival := setting.find("cotasp"):
         gap = intervals.difference(ssde.logged("utilization")[:, -1], rival.logged("utilization")[:, -1])
         printed = paper["ssde", "utilization_nearly"] - paper["cotasp", "utilization_below"]
-        yield _found(7, "share used, over CoTASP", f"about {printed:.2f}", gap, setting)
+        yield judged(7, "share used, over CoTASP", f"about {printed:.2f}", gap, setting)
 
 
 def _ablation_rule(claim: int, *names: str) -> Rule:
@@ -147,7 +145,7 @@ RULES: dict[int, Rule] = {
     11: _ablation_rule(11, "SSDE w/ ReDo"),
     12: _best_values,
 }
-"""The claims that run records decide. The rest have a function each, below."""
+"""The claims that Meta-World's run records decide."""
 
 
 def from_runs(settings: Sequence[Setting], paper: Paper, claims: Iterable[int] = RULES) -> list[Finding]:
@@ -172,7 +170,7 @@ def on_goal_sensitivity(successful: Sequence[float], failed: Sequence[float], se
     if not (successful and failed):
         return []
     gap = intervals.difference(np.array(successful), np.array(failed))
-    return [_found(13, "goal's share, successful over failed", "above 0", gap, setting)]
+    return [judged(13, "goal's share, successful over failed", "above 0", gap, setting)]
 
 
 def on_width(bench: dict[str, Any], paper: Paper) -> list[Finding]:

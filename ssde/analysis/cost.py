@@ -18,14 +18,22 @@ def allocation_seconds(group: Group) -> np.ndarray:
 
 
 def hardware(record: dict[str, Any]) -> str:
-    """The machine in a run's or a benchmark's record."""
-    about = record["provenance"]["hardware"]
+    """The machine in a run's or a benchmark's record, and any other that resumed it."""
+    return ", then ".join(_machines(record))
+
+
+def _machines(record: dict[str, Any]) -> list[str]:
+    stages = record["provenance"], *record.get("resumed_with", [])
+    return list(dict.fromkeys(_machine(stage["hardware"]) for stage in stages))
+
+
+def _machine(about: dict[str, Any]) -> str:
     cores = f"{about['cores']} core{'s' * (about['cores'] > 1)} of {about['cpu']}"
     return cores if about["device"] == "cpu" else f"{about['device']} and {cores}"
 
 
 def same_machine(groups: Iterable[Group]) -> bool:
-    return len({hardware(run.record) for group in groups for run in group.runs}) == 1
+    return len({machine for group in groups for run in group.runs for machine in _machines(run.record)}) == 1
 
 
 def task_costs(run: Run) -> tuple[np.ndarray, np.ndarray]:

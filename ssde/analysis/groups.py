@@ -9,7 +9,7 @@ import numpy as np
 
 from ssde.errors import UserError
 from ssde.records.run import Run
-from ssde.records.writer import SIMULATORS, differences
+from ssde.records.writer import differences, simulators
 
 
 class Scores(NamedTuple):
@@ -55,6 +55,11 @@ class Group:
     def scores(self) -> Scores:
         return Scores(*np.stack([_scores(run, self.measure) for run in self.runs], axis=1))
 
+    @property
+    def on_images(self) -> bool:
+        """Then success is accuracy, and a task has no learning curve."""
+        return self.config["benchmark"] == "images"
+
     def logged(self, name: str) -> np.ndarray:
         """Each task's last value of a diagnostic, of shape (seeds, tasks). NaN where a task has none."""
         positions = range(1, len(self.tasks) + 1)
@@ -70,8 +75,7 @@ class Group:
 
 def simulator(run: Run) -> str:
     packages = run.record["provenance"]["packages"]
-    names = ("gymnasium",) if run.config["benchmark"] == "gym" else SIMULATORS
-    return ", ".join(f"{name} {packages.get(name)}" for name in names)
+    return ", ".join(f"{name} {packages.get(name)}" for name in simulators(run.config["benchmark"]))
 
 
 def group_runs(runs: Iterable[Run]) -> list[Group]:

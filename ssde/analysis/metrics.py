@@ -46,7 +46,7 @@ def forgetting(group: Group) -> Metric | None:
 
 def area(group: Group) -> Metric | None:
     """AUC: the mean height of the tasks' learning curves."""
-    return None if group.config["interleaved"] else _plain(group.scores.area)
+    return None if group.config["interleaved"] or group.on_images else _plain(group.scores.area)
 
 
 def forward_transfer(group: Group, among: Sequence[Group]) -> Metric | None:
@@ -96,14 +96,20 @@ def reference_areas(group: Group, among: Sequence[Group]) -> np.ndarray | None:
     """The single-task areas for the group's tasks, of shape (seeds, tasks). CW10's serve CW20 as well."""
     if group.config["method"] == REFERENCE or group.config["interleaved"] or group.measure != "success_any":
         return None
+    match = reference_of(group, among)
+    return None if match is None else match[0].scores.area[:, match[1]]
+
+
+def reference_of(group: Group, among: Sequence[Group]) -> tuple[Group, list[int]] | None:
+    """Single-task runs with the group's settings, and where each of the group's tasks is among theirs."""
     wanted = _budgets(group)
     references = [other for other in among if other.config["method"] == REFERENCE and _setup(other) == _setup(group)]
     for other in sorted(references, key=lambda other: _budgets(other) != wanted):
         offered = _budgets(other)
         if offered == wanted:
-            return other.scores.area
+            return other, list(range(len(wanted)))
         if set(wanted) <= set(offered):
-            return other.scores.area[:, [offered.index(task) for task in wanted]]
+            return other, [offered.index(task) for task in wanted]
     return None
 
 

@@ -1,4 +1,4 @@
-"""The numbers that the SSDE paper prints, and its names for our methods. Nothing here is a result of ours."""
+"""The numbers that the papers print, and their names for our methods. Nothing here is a result of ours."""
 
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -22,8 +22,16 @@ NAMES = {
     "ssde": "SSDE",
     "ssde-released": "SSDE as released",
     "single-task": "Single-task",
+    "csp": "CSP",
+    "rewire": "Rewire",
+    "lwf": "LwF",
+    "grapa-reuse-all": "GRAPA reusing all",
+    "grapa-fixed-rate": "GRAPA at a fixed rate",
+    "grapa-binary": "GRAPA with binary search",
+    "grapa": "GRAPA",
+    "separate": "Separate networks",
 }
-"""In the order of Table 3, which lacks the last two."""
+"""Up to SSDE, in the order of its Table 3."""
 
 FAMILIES = {
     "regularisation": ("l2", "ewc", "mas", "vcl"),
@@ -66,6 +74,12 @@ class Paper:
                 return Printed(row["value"], None if pd.isna(row["spread"]) else row["spread"], benchmark)
         return None
 
+    def lead(self, method: str, rival: str, metric: str, sequence: str, digits: int = 2) -> str:
+        """A method's printed lead, on the benchmark where the rival was printed."""
+        theirs = self.find(rival, metric, sequence)
+        ours = theirs and self.find(method, metric, theirs.benchmark)
+        return f"{ours.value - theirs.value:.{digits}f} ({theirs.benchmark})" if ours and theirs else "-"
+
     def along(self, option: str) -> dict[float, Printed]:
         """P for each value of `beta` or `tau` (Tables 6 and 7)."""
         names = [row["method"] for row in self._rows if row["method"].startswith(f"SSDE {option}=")]
@@ -79,7 +93,9 @@ class Paper:
 
 
 def _nearest(sequence: str) -> tuple[str, ...]:
-    """Most of the paper is on CW10-v1, so that stands beside any sequence with nothing nearer."""
+    """Most of the SSDE paper is on CW10-v1, so that stands beside any sequence with nothing nearer."""
+    if sequence.startswith(("mfkt", "qscf")):  # binary search was printed for one sequence alone
+        return ("mfkt-c" if sequence == "mfkt-subset" else sequence, "qscf-r1")
     if sequence.startswith("cw20"):
         return ("cw20-v1",)
     return ("cw10-v2", "cw10-v1") if sequence == "cw10" else (sequence, "cw10-v1")

@@ -8,11 +8,12 @@ import re
 from collections.abc import Callable, Sequence
 from typing import Any
 
-from ssde.analysis import metrics
+from ssde.analysis import metrics, returns
 from ssde.analysis.groups import Group, group_runs, simulator
 from ssde.analysis.intervals import LEVEL, Estimate
 from ssde.records.run import Run
 from ssde.records.status import run_status
+from ssde.tasks.cheetah_tasks import BENCHMARK as BRAX
 
 Report = dict[str, Any]
 METRICS = ("P", "F", "FT", "AUC")
@@ -34,6 +35,7 @@ def _summary(group: Group, groups: Sequence[Group]) -> dict[str, Any]:
         metrics.area(group),
     )
     named = dict(zip(METRICS, found, strict=True))
+    normalised = returns.normalised(group, groups) if group.config["benchmark"] == BRAX else {}
 
     def values(axis: str, index: int) -> dict[str, float | None]:
         each = {name: float(getattr(metric, axis)[index]) if metric else math.nan for name, metric in named.items()}
@@ -47,9 +49,10 @@ def _summary(group: Group, groups: Sequence[Group]) -> dict[str, Any]:
         "label": group.label,
         **{key: group.config[key] for key in ("method", "sequence", "preset", "benchmark", "changes")},
         "simulator": simulator(group.runs[0]),
-        "measure": "success" if group.measure == "success_any" else "return",
+        "measure": "accuracy" if group.on_images else "success" if group.measure == "success_any" else "return",
         "n": len(group.runs),
         **{name: metric.estimate._asdict() if metric else None for name, metric in named.items()},
+        "normalised": {name: each._asdict() if each else None for name, each in normalised.items()},
         "parameters": last("parameter_count"),
         "stored_transitions": last("stored_transitions"),
         "tasks": [{"position": i + 1, "task": task, **values("per_task", i)} for i, task in enumerate(group.tasks)],
@@ -61,11 +64,20 @@ def headline_rows(report: Report) -> list[list[str]]:
     """A header, then a row for each group."""
     rows = [["sequence", "preset", "method", "n", *METRICS, "parameters", "stored"]]
     for group in report["groups"]:
-        label = group["label"] + (", by return" if group["measure"] == "return" else "")
+        label = group["label"] + ("" if group["measure"] == "success" else f", by {group['measure']}")
         cells = [Estimate(**group[name]).text() if group[name] else UNAVAILABLE for name in METRICS]
         counts = ["-" if group[key] is None else f"{group[key]:,}" for key in ("parameters", "stored_transitions")]
         rows.append([group["sequence"], group["preset"], label, str(group["n"]), *cells, *counts])
     return rows
+
+
+def _summaries(report: Report) -> list[list[list[str]]]:
+    """The headline table, and one for the groups whose returns are normalised, if there are any."""
+    rows = [["sequence", "preset", "method, normalised", "n", *returns.NAMES]]
+    for group in (group for group in report["groups"] if group["normalised"]):
+        cells = [Estimate(**found).text() if found else UNAVAILABLE for found in group["normalised"].values()]
+        rows.append([group["sequence"], group["preset"], group["label"], str(group["n"]), *cells])
+    return [headline_rows(report), rows] if len(rows) > 1 else [headline_rows(report)]
 
 
 def _detail_rows(group: dict[str, Any]) -> list[list[str]]:
@@ -92,7 +104,7 @@ def as_table(report: Report) -> str:
         for group in report["groups"]
     ]
     notes = [f"Brackets: {LEVEL:.0%} intervals over seeds, from three seeds on. FT needs single-task runs."]
-    parts += [aligned(headline_rows(report)), "\n".join(notes + unfinished_lines(report))]
+    parts += [*map(aligned, _summaries(report)), "\n".join(notes + unfinished_lines(report))]
     return "\n\n".join(parts) + "\n"
 
 
@@ -116,10 +128,13 @@ def as_csv(report: Report) -> str:
     writer = csv.DictWriter(text, names, extrasaction="ignore", lineterminator="\n")
     writer.writeheader()
     for group in report["groups"]:
+        found = {f"normalised {name}": [each or {"value": None}] for name, each in group["normalised"].items()}
         for metric in METRICS:
-            common = group | {"method": group["label"], "metric": metric}
             rows = [group[metric] or {"value": None}, *(task | {"value": task[metric]} for task in group["tasks"])]
-            for row in rows + [seed | {"value": seed[metric], "n": 1} for seed in group["seeds"]]:
+            found[metric] = rows + [seed | {"value": seed[metric], "n": 1} for seed in group["seeds"]]
+        for metric, rows in found.items():
+            common = group | {"method": group["label"], "metric": metric}
+            for row in rows:
                 row = common | row | ({"value": UNAVAILABLE} if row["value"] is None else {})
                 writer.writerow({name: _no_formula(row.get(name)) for name in names})
     return text.getvalue()
@@ -161,7 +176,7 @@ def _tabular(rows: list[list[str]]) -> str:
 
 
 def as_latex(report: Report) -> str:
-    parts = [_tabular(headline_rows(report))]
+    parts = [*map(_tabular, _summaries(report))]
     for group in report["groups"]:
         rows = _detail_rows(group)
         rows[0][0] = f"{group['label']} on {group['sequence']}"

@@ -7,6 +7,7 @@ import jax
 from threadpoolctl import threadpool_limits
 
 from ssde.allocation.masks import AllocationOptions, allocate
+from ssde.bench.cheetahs import measure_cheetahs
 from ssde.bench.learner import measure_updates
 from ssde.bench.peer import measure_peer
 from ssde.bench.simulator import measure_steps
@@ -14,7 +15,7 @@ from ssde.bench.sweeps import measure_sweeps
 from ssde.config.settings import Sac
 from ssde.records.provenance import provenance, usable_cores
 from ssde.tasks.descriptions import CW10
-from ssde.training.launch import find_device
+from ssde.training.recording import find_device
 from ssde.training.sweep import Say
 
 
@@ -29,7 +30,9 @@ def bench(say: Say, what: str = "core", device: str = "cpu") -> dict[str, Any]:
     with threadpool_limits(1), jax.default_device(chosen):
         if what == "peer":
             say("Timing our SAC and SBX's, for up to six minutes")
-        result = measure_peer() if what == "peer" else _core(say)
+        if what == "brax":
+            say("Timing the cheetahs")
+        result = {"peer": measure_peer, "brax": measure_cheetahs, "core": lambda: _core(say)}[what]()
     return result | {"provenance": provenance(chosen.device_kind)}
 
 

@@ -2,6 +2,7 @@
 
 import hashlib
 import io
+import re
 from base64 import b64encode
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
@@ -49,8 +50,12 @@ class Table:
 
 def _cell(text: str) -> str:
     style = next((style for start, style in _STYLES.items() if text.startswith(start) and ";" not in text), None)
-    style = style or ("number" if text[:1] in "-0123456789" and len(text) <= 22 else None)
-    return f'<td class="{style}">{escape(text)}</td>' if style else f"<td>{escape(text)}</td>"
+    if style:
+        return f'<td class="{style}">{escape(text)}</td>'
+    if text[:1] in "-0123456789" and len(text) <= 22:  # a number, whose line may break only before a bracket
+        parts = (f"<span>{escape(part)}</span>" for part in re.split(r" (?=[\[(])", text))
+        return f'<td class="number">{" ".join(parts)}</td>'
+    return f"<td>{escape(text)}</td>"
 
 
 @dataclass(repr=False)

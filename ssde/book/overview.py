@@ -4,7 +4,7 @@ import json
 from pathlib import Path
 from typing import Any
 
-from ssde.analysis import claims
+from ssde.analysis import cheetahs, claims, images
 from ssde.analysis.verdicts import Finding
 from ssde.book import places, stick_pull
 from ssde.book.live_masks import Masks
@@ -25,4 +25,6 @@ def all_findings(given: Parameters) -> list[Finding]:
     findings = claims.from_runs(study.settings, study.paper) + Masks.solve(given).findings()
     for setting in Study(given, "dormancy").settings:
         findings += stick_pull.findings(setting)
+    findings += cheetahs.findings(Study(given, "brax").settings, study.paper)
+    findings += images.findings(Study(given, "grapa").settings, study.paper)
     return claims.completed(findings + claims.on_width(benchmark(given.results, "core"), study.paper))

@@ -31,6 +31,8 @@ class Parameters(Section):
     """Train the runs that are missing."""
     out: Path = Path("runs")
     """The folder to train in."""
+    data: Path | None = None
+    """The folder of GRAPA's images. Only training needs it."""
     seed: Seed = 0
     """For what is computed live."""
     sequence: str = "cw10"
@@ -60,9 +62,10 @@ def check_parameters(namespace: Mapping[str, Any]) -> Parameters:
     preset = None if found.preset is None else find_preset(found.preset)
     find_sequence(found.sequence)
     results, out = (root() / folder.expanduser() for folder in (found.results, found.out))
+    data = found.data and root() / found.data.expanduser()
     if not (results.is_dir() or found.train):
         raise UserError(f"results names {found.results}, which is no folder. Name a sweep's folder, or set train.")
-    return found.model_copy(update={"preset": preset, "results": results, "out": out})
+    return found.model_copy(update={"preset": preset, "results": results, "out": out, "data": data})
 
 
 def assigned_names(cell: str) -> list[str]:

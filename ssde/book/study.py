@@ -4,7 +4,7 @@ import shlex
 from collections.abc import Iterable, Mapping
 from typing import Any
 
-from IPython.display import clear_output
+from IPython.display import clear_output, display
 
 from ssde.analysis.groups import Group
 from ssde.analysis.paper import NAMES
@@ -28,7 +28,8 @@ class Study:
         self.parameters, self.experiments, self.paper = parameters, experiments, places.paper()
         changed = {option: values for option, values in (grid or {}).items() if values is not None}
         files = [places.root() / "experiments" / f"{name}.yaml" for name in experiments]
-        asked = [job for file in files for job in read_experiment(file, parameters.preset, parameters.seeds, changed)]
+        given = parameters.preset, parameters.seeds, changed, parameters.data
+        asked = [job for file in files for job in read_experiment(file, *given)]
         self.jobs = list({job.folder: job for job in asked}.values())
         if parameters.train:
             self._train([job for job in self.jobs if not self._stored(job)])
@@ -57,11 +58,16 @@ class Study:
         given = self.parameters
         flags = ["--preset", given.preset] if given.preset else []
         flags += ["--seeds", *map(str, given.seeds)] if given.seeds else []
+        on_images = any(job.config.command == "grapa" for job in self.jobs)
+        flags += ["--data", "data"] if on_images else []
+        hint = (
+            ", with the images in the folder data" if on_images else "; add --dry-run for an estimate on your machine"
+        )
         commands = [["ssde", "sweep", f"experiments/{name}.yaml", "--out", "runs", *flags] for name in self.experiments]
         minutes = sum(run.record["cpu_seconds"] for run in self.runs) / 60
         return Text(
             f"Of this chapter's {len(self.jobs)} runs, {len(self.runs)} are finished. They took {minutes:.0f} "
-            "minutes of one core. This does them all; add --dry-run for an estimate on your machine.",
+            f"minutes of one core. This does them all{hint}.",
             code="\n".join(map(shlex.join, commands)),
         )
 
@@ -79,6 +85,9 @@ class Study:
 
     def _train(self, jobs: list[Job]) -> None:
         out = self.parameters.out
+        if self.parameters.data is None and any(job.config.command == "grapa" for job in jobs):
+            display(Text("The runs on images were not trained: name their folder in the parameter data."))
+            return
         if not (jobs := outstanding(jobs, out)):
             return
         print(f"Training {len(jobs)} runs ...", flush=True)

@@ -4,10 +4,12 @@ from argparse import Namespace
 from collections.abc import Callable
 
 from ssde.analysis.report import aligned
+from ssde.config.options import table_of
 from ssde.config.presets import PURPOSES
 from ssde.config.request import option_rows
+from ssde.grapa import config as grapa
 from ssde.methods import METHODS, find_method
-from ssde.tasks.descriptions import DESCRIPTIONS
+from ssde.tasks.descriptions import BUILT_IN
 from ssde.tasks.sequences import SEQUENCES
 
 
@@ -29,14 +31,21 @@ _LISTS: dict[str, Callable[[], list[list[str]]]] = {
     "methods": _methods,
     "sequences": _sequences,
     "presets": lambda: [list(item) for item in PURPOSES.items()],
-    "tasks": lambda: [list(item) for item in sorted(DESCRIPTIONS.items())],
+    "tasks": lambda: [list(item) for item in sorted(BUILT_IN.items())],
     "options": option_rows,
+    "methods for images": lambda: [[name, about] for name, (about, _) in grapa.METHODS.items()],
+    "sequences of images": lambda: [[name, net, ", ".join(sets)] for name, (net, sets) in grapa.SEQUENCES.items()],
+    "options for images": lambda: table_of(grapa.SCHEMA, grapa.PRESETS),
+}
+_SEVERAL = {
+    None: ["methods", "sequences", "presets"],
+    "grapa": ["methods for images", "sequences of images", "options for images"],
 }
 
 
 def list_command(args: Namespace) -> int:
-    for name in [args.what] if args.what else ["methods", "sequences", "presets"]:
+    for name in _SEVERAL.get(args.what, [args.what]):
         print(f"{name.capitalize()}\n{aligned([['', *row] for row in _LISTS[name]()])}\n")
     if not args.what:
-        print("See also 'ssde list tasks' and 'ssde list options'.")
+        print("See also 'ssde list tasks', 'ssde list options' and 'ssde list grapa'.")
     return 0

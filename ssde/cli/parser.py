@@ -42,16 +42,24 @@ def _add_pairs(parser: argparse.ArgumentParser, flag: str, help: str) -> None:
 def _add_config(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--method", default="ssde", help="a built-in name or file.py:Class (default: ssde)")
     parser.add_argument("--sequence", default="cw3", help="a built-in name or a YAML file (default: cw3)")
+    _add_settings(parser, "options")
+
+
+def _add_settings(parser: argparse.ArgumentParser, listing: str) -> None:
     parser.add_argument("--preset", default="quick", help="see 'ssde list' (default: quick)")
     parser.add_argument("--seed", type=int, default=0, help="(default: 0)")
-    _add_pairs(parser, "--set", "replace a setting; see 'ssde list options'")
+    _add_pairs(parser, "--set", f"replace a setting; see 'ssde list {listing}'")
 
 
-def _add_running(parser: argparse.ArgumentParser) -> None:
+def _add_place(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--out", type=Path, required=True, metavar="DIR", help="the same command resumes there")
     parser.add_argument(
         "--device", choices=("auto", "cpu", "gpu"), default="auto", help="(default: a GPU if JAX has one)"
     )
+
+
+def _add_running(parser: argparse.ArgumentParser) -> None:
+    _add_place(parser)
     parser.add_argument("--tensorboard", action="store_true", help="also write logs for TensorBoard")
     parser.add_argument(
         "--checkpoint-seconds", type=_seconds, default=60.0, metavar="S", help="time between checkpoints (default: 60)"
@@ -70,6 +78,15 @@ def make_parser() -> argparse.ArgumentParser:
     _add_config(run)
     _add_running(run)
     run.add_argument("--quiet", action="store_true", help="show no progress bar")
+
+    grapa = command("grapa", "train GRAPA, or a rival, on a sequence of image tasks")
+    grapa.add_argument("--method", default="grapa", help="see 'ssde list grapa' (default: grapa)")
+    grapa.add_argument("--sequence", default="digits", help="see 'ssde list grapa' (default: digits)")
+    _add_settings(grapa, "grapa")
+    _add_place(grapa)
+    grapa.add_argument("--data", type=Path, metavar="DIR", help="the folder of the data sets, or of your own classes")
+    grapa.add_argument("--download", action="store_true", help="fetch missing files into that folder")
+    grapa.add_argument("--quiet", action="store_true", help="show no progress bar")
 
     allocate = command("allocate", "show SSDE's masks and capacity, with no training")
     _add_config(allocate)
@@ -93,6 +110,7 @@ def make_parser() -> argparse.ArgumentParser:
     _add_running(sweep)
     sweep.add_argument("--preset", help="replace the file's preset; 'paper' also takes its paper-scale keys")
     sweep.add_argument("--seeds", type=int, nargs="+", help="replace the file's seeds")
+    sweep.add_argument("--data", type=Path, metavar="DIR", help="the folder of the images, for GRAPA's experiments")
     sweep.add_argument("--dry-run", action="store_true", help="list the runs and estimate their cost")
     where = sweep.add_mutually_exclusive_group()
     where.add_argument("--workers", type=_count, help="local processes (default: one for each core)")
@@ -106,18 +124,18 @@ def make_parser() -> argparse.ArgumentParser:
     status = command("status", "show the done, running, failed and missing runs")
     status.add_argument("folder", type=Path, metavar="DIR")
 
-    listing = command("list", "show the methods, sequences and presets; or the tasks, or the options")
-    listing.add_argument("what", nargs="?", choices=("methods", "sequences", "presets", "tasks", "options"))
+    listing = command("list", "show the methods, sequences and presets; or the tasks, the options, or GRAPA's")
+    listing.add_argument("what", nargs="?", choices=("methods", "sequences", "presets", "tasks", "options", "grapa"))
 
     bench = command("bench", "measure speed; leave the machine otherwise idle")
     bench.add_argument(
         "what",
         nargs="?",
-        choices=("core", "peer", "sweep"),
+        choices=("core", "peer", "sweep", "brax"),
         default="core",
-        help="the learner and simulator on one core (the default); against SBX; or two workers and a report",
+        help="the learner and simulator on one core (the default); against SBX; two workers; or the cheetahs",
     )
-    bench.add_argument("--device", choices=("cpu", "gpu"), default="cpu", help="for core and peer (default: cpu)")
+    bench.add_argument("--device", choices=("cpu", "gpu"), default="cpu", help="for all but sweep (default: cpu)")
     bench.add_argument("--json", action="store_true", help="print JSON")
 
     check = command("check-method", "test that a method trains, repeats, resumes and keeps its promise")

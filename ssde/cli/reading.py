@@ -7,9 +7,9 @@ from collections import Counter
 from collections.abc import Mapping
 from pathlib import Path
 
-from ssde.analysis.report import FORMATS, aligned, build_report, unfinished_lines
+from ssde.analysis.report import FORMATS, aligned, build_report, headline_rows, unfinished_lines
 from ssde.errors import UserError, unknown
-from ssde.records.run import find_runs, load_run
+from ssde.records.run import Run, find_runs, load_run
 from ssde.records.status import STATES, Status, statuses
 
 FILM_EVERY = 4
@@ -30,6 +30,12 @@ def report_command(args: Namespace) -> int:
         for line in unfinished_lines(report):
             print(line, file=sys.stderr)
     return 0
+
+
+def summarise(run: Run) -> None:
+    """What a command says when its run has finished."""
+    print(aligned(headline_rows(build_report([run]))))
+    print(f"Finished in {run.folder}, after {run.record['cpu_seconds']:.0f} CPU seconds.")
 
 
 def status_command(args: Namespace) -> int:

@@ -12,7 +12,7 @@ from ssde.records.writer import is_being_written
 from ssde.training import slurm
 from ssde.training.estimate import estimate
 from ssde.training.experiments import Job, read_experiment
-from ssde.training.launch import find_device
+from ssde.training.recording import find_device
 from ssde.training.sweep import choose_cores, outstanding, run_locally
 from ssde.training.watchers import TensorBoard
 from ssde.training.worker import Worker
@@ -21,7 +21,7 @@ say = partial(print, flush=True)
 
 
 def sweep_command(args: Namespace) -> int:
-    jobs = read_experiment(args.experiment, args.preset, args.seeds)
+    jobs = read_experiment(args.experiment, args.preset, args.seeds, data=args.data)
     left = outstanding(jobs, args.out)
     if args.dry_run:
         return _dry_run(jobs, left, args)
@@ -72,17 +72,22 @@ def _check_flags(args: Namespace) -> None:
 
 
 def _dry_run(jobs: list[Job], left: list[Job], args: Namespace) -> int:
-    costs = dict(zip((job.folder for job in left), estimate([job.plan for job in left]), strict=True))
+    timed = [job for job in left if job.config.command == "run"]
+    costs = dict(zip((job.folder for job in timed), estimate([job.plan for job in timed]), strict=True))
     rows = [["run", "state", "time", "disk"]]
     for job in jobs:
         cost = costs.get(job.folder)
         figures = [_duration(cost.seconds), f"{cost.kept_bytes / 1e6:.1f} MB"] if cost else ["-", "-"]
         rows.append([str(job.folder), run_status(args.out / job.folder).state, *figures])
     say(aligned(rows))
+    if len(timed) < len(left):
+        say(f"\n{len(left) - len(timed)} runs on images are to do. They have no estimate: a search's length varies.")
+        if not timed:
+            return 0
     seconds, kept = (sum(cost[field] for cost in costs.values()) for field in (0, 1))
     buffer = max((cost.buffer_bytes for cost in costs.values()), default=0)
     say(
-        f"\n{len(left)} of {len(jobs)} runs to do: about {_duration(seconds)} of one core and {kept / 1e6:.1f} MB "
+        f"\n{len(timed)} of {len(jobs)} runs to do: about {_duration(seconds)} of one core and {kept / 1e6:.1f} MB "
         f"of disk, and up to {2 * buffer / 1e6:.0f} MB more for each run in progress.\n"
         "Estimated by timing plain SAC here. Methods with wide networks or extra gradients take longer."
     )

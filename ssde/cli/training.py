@@ -2,7 +2,7 @@
 
 from argparse import Namespace
 
-from ssde.analysis.report import aligned, build_report, headline_rows
+from ssde.cli.reading import summarise
 from ssde.config.request import Config
 from ssde.training.launch import run
 from ssde.training.method_check import check_method
@@ -17,8 +17,7 @@ def run_command(args: Namespace) -> int:
         checkpoint_seconds=args.checkpoint_seconds,
         device=args.device,
     )
-    print(aligned(headline_rows(build_report([result]))))
-    print(f"Finished in {args.out}, after {result.record['cpu_seconds']:.0f} CPU seconds.")
+    summarise(result)
     return 0
 
 

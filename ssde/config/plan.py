@@ -1,5 +1,6 @@
 """A run's settings once they are resolved and checked."""
 
+import math
 from dataclasses import dataclass
 from typing import Any
 
@@ -36,6 +37,15 @@ class Plan:
         """Steps that `task` plays before learning starts."""
         one_batch = self.sac.batch_size * self.protocol.action_repeat
         return max(round(self.protocol.warmup * self.budget(task)), one_batch)
+
+    def trial_steps(self, task: int) -> int:
+        """Steps of one trial of a candidate policy: 1,000 as in CSP's paper, and fewer in a short task."""
+        repeat = self.protocol.action_repeat
+        return repeat * math.ceil(min(1000, self.budget(task) / 200) / repeat)
+
+    def training_steps(self, task: int) -> int:
+        """The budget, less what the method's trials are charged."""
+        return self.budget(task) - self.method_class.trial_count(self, task) * self.trial_steps(task)
 
     @property
     def total_steps(self) -> int:

@@ -6,6 +6,7 @@ The stored results depend on these values. A change here makes them stale.
 from typing import Any
 
 from ssde.errors import unknown
+from ssde.tasks.cheetah_tasks import BENCHMARK as BRAX
 
 Values = dict[str, Any]
 
@@ -77,6 +78,31 @@ _LEAN_BENCHMARKS: dict[str, Values] = {
 }
 
 
+_BRAX: Values = {"protocol.action_repeat": 1, "evaluation.all_tasks": True}
+_LEAN_BRAX: Values = _BRAX | {
+    "sac.updates_per_decision": 0.2,
+    "sac.discount": 0.98,
+    "sac.n_step": 5,
+    "sac.entropy_per_action": -1.0,
+    "sac.reward_scale": 0.2,
+    "protocol.features": "scaled",
+}
+_SIXTEEN: Values = {"protocol.envs": 16, "evaluation.episodes": 16, "evaluation.final_episodes": 16}
+_CHEETAH: dict[str, Values] = {
+    "smoke": _LEAN_BRAX | {"eval_every": 1_000, "protocol.envs": 2},
+    "quick": _LEAN_BRAX | _SIXTEEN | {"steps_per_task": 60_000, "eval_every": 30_000},
+    "laptop": _LEAN_BRAX | _SIXTEEN | {"steps_per_task": 200_000, "eval_every": 50_000},
+    "paper": _BRAX
+    | {
+        "sac.entropy_per_action": -1 / 3,
+        "sac.reward_scale": 1.0,
+        "protocol.warmup": 0.0128,
+        "evaluation.episodes": 128,
+        "evaluation.final_episodes": 128,
+    },
+}
+
+
 def find_preset(name: str) -> str:
     """A preset's name as the package spells it."""
     if (key := str(name).strip().lower()) not in PRESETS:
@@ -86,5 +112,7 @@ def find_preset(name: str) -> str:
 
 def preset_values(preset: str, benchmark: str) -> Values:
     """The settings of `preset` on `benchmark`, by their dotted names."""
+    if benchmark == BRAX:
+        return PRESETS[preset] | _CHEETAH[preset]
     by_benchmark = {"gym": _GYM} if preset == "paper" else _LEAN_BENCHMARKS
     return PRESETS[preset] | by_benchmark.get(benchmark, {})

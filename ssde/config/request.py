@@ -2,16 +2,17 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from numbers import Integral
 from pathlib import Path
-from typing import Any
+from typing import Any, ClassVar
 
+from ssde.config.options import Schema, build_sections, check_seed, flatten, table_of
 from ssde.config.plan import Plan
 from ssde.config.presets import PRESETS, find_preset, preset_values
-from ssde.config.schema import Section, build
-from ssde.config.settings import MAX_SEED, SECTIONS, Budget
-from ssde.errors import UserError, unknown
+from ssde.config.settings import SECTIONS, Budget
+from ssde.errors import UserError
 from ssde.methods import METHODS, find_method
+from ssde.tasks.cheetah_tasks import BENCHMARK as BRAX
+from ssde.tasks.features import SUITS
 from ssde.tasks.sequences import find_sequence
 
 
@@ -31,19 +32,19 @@ class Config:
     options: Mapping[str, Any] = field(default_factory=dict)
     """Settings that replace the preset's, by the dotted names that `--set` takes."""
 
+    command: ClassVar[str] = "run"
+
     def resolve(self) -> Plan:
         """Fill in every setting, or raise a `UserError` that names the first mistake."""
-        preset = find_preset(self.preset)
-        if isinstance(self.seed, bool) or not isinstance(self.seed, Integral) or not 0 <= self.seed <= MAX_SEED:
-            raise UserError(f"The seed must be a whole number from 0 to {MAX_SEED}, not {self.seed!r}.")
+        preset, seed = find_preset(self.preset), check_seed(self.seed)
         sequence = find_sequence(self.sequence)
         name, method = find_method(self.method)
 
-        schema = {"": Budget, **SECTIONS, method.section: method.Options}
+        schema: Schema = {"": Budget, **SECTIONS, method.section: method.Options}
         base = preset_values(preset, sequence.benchmark) | method.defaults
         asked = {str(key).strip().lower(): value for key, value in self.options.items()}
-        sections: dict[str, Any] = _build_sections(schema, base | asked)
-        usual, chosen = _flatten(_build_sections(schema, base)), _flatten(sections)
+        sections: dict[str, Any] = build_sections(schema, base | asked)
+        usual, chosen = flatten(build_sections(schema, base)), flatten(sections)
         steps = chosen["steps_per_task"]
         usual["eval_every"] = max(1, usual["eval_every"] * steps // usual["steps_per_task"])
         if "eval_every" not in asked:
@@ -55,7 +56,7 @@ class Config:
             options=sections[method.section],
             sequence=sequence,
             preset=preset,
-            seed=int(self.seed),
+            seed=seed,
             steps_per_task=steps,
             eval_every=chosen["eval_every"],
             sac=sections["sac"],
@@ -69,49 +70,23 @@ class Config:
 
 def option_rows() -> list[list[str]]:
     """A header, then every option with its value in each preset on Meta-World, and its meaning."""
-    schema: dict[str, type[Section]] = {"": Budget, **SECTIONS}
+    schema: Schema = {"": Budget, **SECTIONS}
     schema |= {kind.section: kind.Options for _, kind in map(find_method, METHODS)}
-    presets = [_flatten(_build_sections(schema, preset_values(preset, "metaworld-v2"))) for preset in PRESETS]
-    rows = [["option", *PRESETS, "meaning"]]
-    for section, kind in schema.items():
-        for name, about in kind.model_fields.items():
-            key = _dotted(section, name)
-            rows.append([key, *(str(values[key]).lower() for values in presets), str(about.description)])
-    return rows
-
-
-def _dotted(section: str, name: str) -> str:
-    return f"{section}.{name}" if section else name
-
-
-def _build_sections(schema: dict[str, type[Section]], values: dict[str, Any]) -> dict[str, Section]:
-    homes = {_dotted(section, name): (section, name) for section in schema for name in schema[section].model_fields}
-    grouped: dict[str, dict[str, Any]] = {section: {} for section in schema}
-    for key, value in values.items():
-        if key not in homes:
-            raise unknown("option", key, homes)
-        section, name = homes[key]
-        grouped[section][name] = value
-    return {section: build(schema[section], grouped[section], _dotted(section, "")) for section in schema}
-
-
-def _flatten(sections: dict[str, Section]) -> dict[str, Any]:
-    return {
-        _dotted(section, name): value
-        for section, values in sections.items()
-        for name, value in values.model_dump(mode="json").items()
-    }
+    return table_of(schema, {preset: preset_values(preset, "metaworld-v2") for preset in PRESETS})
 
 
 def _check_together(plan: Plan) -> None:
     """Refuse settings that are each valid but do not fit one another."""
     for index, task in enumerate(plan.sequence.tasks):
-        if plan.budget(index) <= plan.warmup(index):
+        if plan.training_steps(index) <= plan.warmup(index):
             raise UserError(
                 f"Task {index + 1} ({task.env}) has a budget of {plan.budget(index)} steps, which its warm-up of "
                 f"{plan.warmup(index)} steps would use up. Raise steps_per_task, or the task's own steps."
             )
     if plan.sac.buffer_size < plan.sac.batch_size:
         raise UserError(f"sac.buffer_size must be at least sac.batch_size, which is {plan.sac.batch_size}.")
-    if plan.sequence.benchmark == "gym" and plan.protocol.features != "raw":
-        raise UserError("protocol.features=relative is for Meta-World's observations. Use raw with gym: tasks.")
+    kind, benchmark = plan.protocol.features, plan.sequence.benchmark
+    if not benchmark.startswith(SUITS[kind]):
+        raise UserError(f"protocol.features={kind} is for {SUITS[kind]} tasks. Use raw with {benchmark} tasks.")
+    if benchmark != BRAX and (given := sorted(plan.changes.keys() & {"protocol.envs", "protocol.stretch"})):
+        raise UserError(f"{given[0]} is for the cheetah tasks, and would change nothing here. Leave it out.")

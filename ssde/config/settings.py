@@ -70,8 +70,12 @@ class Protocol(Section):
 
     action_repeat: int = Field(1, ge=1, le=20)
     """Simulator steps that an action is held for."""
-    features: Literal["raw", "relative"] = "raw"
-    """What the networks see: the observation, or fixed rescaled differences of it (Meta-World only)."""
+    features: Literal["raw", "relative", "scaled"] = "raw"
+    """What the networks see: the observation, its differences (Meta-World), or it at about unit size (Brax)."""
+    envs: int = Field(128, ge=1, le=4096)
+    """Cheetahs that are stepped at once (Brax only)."""
+    stretch: int = Field(10, ge=1, le=1000)
+    """Decisions that each cheetah takes between two rounds of updates (Brax only)."""
     warmup: float = Field(0.01, ge=0, lt=1)
     """Share of a task's steps played before learning starts; never less than one batch."""
     reset_critic: bool = True
@@ -94,7 +98,7 @@ class Evaluation(Section):
     sampled: bool = False
     """Sample actions instead of taking their mean."""
     all_tasks: bool = False
-    """Score every task at every point, those not yet begun included."""
+    """Score every task before the first step and at every point, those not yet begun included."""
 
 
 class Budget(Section):

@@ -29,6 +29,8 @@ METHODS = {
     "clonex": "clonex:ClonEx",
     "mtl": "mtl:MultiTask",
     "mtl-popart": "mtl_popart:MultiTaskPopArt",
+    "csp": "csp:Csp",
+    "rewire": "rewire:Rewire",
 }
 """Each built-in name, with its module in this folder and its class."""
 REFERENCE = "single-task"
@@ -43,7 +45,7 @@ def find_method(name: str) -> "tuple[str, type[Method]]":
         return key, getattr(importlib.import_module(f"ssde.methods.{module}"), class_name)
     file, _, class_name = str(name).strip().rpartition(":")
     if not file.lower().endswith(".py"):
-        raise unknown("method", name, METHODS, "For your own, write file.py:Class.")
+        raise unknown("method", name, METHODS, "For your own, write file.py:Class. For images, see 'ssde grapa'.")
     return f"{Path(file).name}:{class_name}", _load_class(Path(file), class_name)
 
 

@@ -38,6 +38,8 @@ class Context:
     """Draw from this alone, so that a run repeats and resumes."""
     log: Callable[[str, float], None]
     """Adds a row to `diagnostics.csv`."""
+    try_out: Callable[[Network], float]
+    """The summed reward of a short trial of a network on this task. For `end_task`; see `Method.trial_count`."""
 
     @property
     def budget(self) -> int:
@@ -79,6 +81,11 @@ class Method(Hooks):
     @classmethod
     def check(cls, plan: Plan) -> None:
         """Raise a `UserError`, before any work, if the method cannot run this plan."""
+
+    @classmethod
+    def trial_count(cls, plan: Plan, task: int) -> int:
+        """How often `end_task` may call `context.try_out`. Those steps are taken from the task's budget."""
+        return 0
 
     @classmethod
     def create(cls, spec: Spec, plan: Plan, rng: np.random.Generator) -> Self:

@@ -9,7 +9,7 @@ from ssde.methods.base import Context, Method
 from ssde.sac.actor import Array, Layer, Network
 from ssde.sac.agent import Agent
 from ssde.sac.hooks import Tree
-from ssde.sac.initial import HEAD_VARIANCE, new_layer, new_trunk
+from ssde.sac.initial import new_actor_layers
 from ssde.sac.learning import new_agent
 
 
@@ -21,9 +21,7 @@ class SingleTask(Method):
     never_forgets = True
 
     def new_actor(self, rng: np.random.Generator) -> tuple[Layer, ...]:
-        spec = self.spec
-        trunk = new_trunk(rng, spec.inputs, self.width, spec.sac.actor_layers)
-        return *trunk, new_layer(rng, self.width, 2 * spec.actions, variance=HEAD_VARIANCE)
+        return new_actor_layers(rng, self.spec.inputs, self.width, self.spec.sac.actor_layers, self.spec.actions)
 
     def network(self, params: Tree, task: Array, key: Array) -> Network:
         return Network(params)

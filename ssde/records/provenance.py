@@ -4,17 +4,19 @@ import os
 import platform
 import subprocess
 from importlib import metadata
+from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
 
-_PACKAGES = ("ssde", "jax", "flax", "optax", "numpy", "scikit-learn", "gymnasium", "metaworld", "mujoco")
+_PACKAGES = ("ssde", "jax", "flax", "optax", "numpy", "scikit-learn", "gymnasium", "metaworld", "mujoco", "brax")
+_MODULES = {"scikit-learn": "sklearn"}
 
 
 def provenance(device: str) -> dict[str, Any]:
     return {
         "commit": _commit(),
         "python": platform.python_version(),
-        "packages": {name: metadata.version(name) for name in _PACKAGES},
+        "packages": {name: metadata.version(name) for name in _PACKAGES if find_spec(_MODULES.get(name, name))},
         "hardware": {"cpu": cpu_name(), "cores": len(usable_cores()), "device": device},
     }
 
@@ -25,11 +27,12 @@ def usable_cores() -> list[int]:
     return list(range(os.cpu_count() or 1))
 
 
-def cpu_name() -> str:
-    info = Path("/proc/cpuinfo")
+def cpu_name(info: Path = Path("/proc/cpuinfo")) -> str:
+    """With its family and model, since virtual machines give several generations of a CPU one name."""
     lines = info.read_text().splitlines() if info.exists() else []
-    names = [line.partition(":")[2].strip() for line in lines if line.startswith("model name")]
-    return names[0] if names else platform.processor() or platform.machine()
+    about = {key.strip(): value.strip() for key, _, value in (line.partition(":") for line in lines)}
+    name = about.get("model name") or platform.processor() or platform.machine()
+    return f"{name} (family {about['cpu family']}, model {about['model']})" if "cpu family" in about else name
 
 
 def _commit() -> str | None:

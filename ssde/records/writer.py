@@ -20,7 +20,12 @@ from ssde.records.files import write_text
 from ssde.records.run import FORMAT_VERSION, RECORD, TABLES, Run, load_run
 
 LOCK = ".lock"
-SIMULATORS = ("metaworld", "mujoco")
+
+
+def simulators(benchmark: str) -> tuple[str, ...]:
+    """The packages whose versions decide what a benchmark's tasks are."""
+    known = {"metaworld": ("metaworld", "mujoco"), "brax": ("brax", "mujoco"), "gym": ("gymnasium",)}
+    return known.get(benchmark.partition("-")[0], ())
 
 
 @contextmanager
@@ -90,7 +95,7 @@ class RecordWriter:
     """Keeps `run.json` and the two tables up to date. The caller holds the lock."""
 
     def __init__(self, folder: Path, config: dict[str, Any], provenance: dict[str, Any], earlier: Run | None) -> None:
-        self.folder = folder
+        self.folder, self.begun = folder, False
         self.record: dict[str, Any] = {
             "format_version": FORMAT_VERSION,
             "status": "running",
@@ -103,7 +108,7 @@ class RecordWriter:
             "costs": {},
         }
         if earlier is not None:
-            for name in SIMULATORS:
+            for name in simulators(config["benchmark"]):
                 old, new = (earlier.record["provenance"]["packages"].get(name), provenance["packages"].get(name))
                 if old != new:
                     raise UserError(f"{folder} was begun with {name} {old}, and this is {new}. Install {old} to go on.")
@@ -114,7 +119,14 @@ class RecordWriter:
 
     def write(self, status: str, **fields: Any) -> None:
         self.record |= {"status": status, "cpu_seconds": self._cpu_seconds(), **fields}
+        self.begun = True
         write_text(self.folder / RECORD, json.dumps(self.record, indent=1) + "\n")
+
+    def publish(self, tables: dict[str, list[list[Any]]], steps: int, tasks_finished: int) -> None:
+        """The tables are a view of the checkpoint, written whole. That is why a resume repeats no row."""
+        for name, rows in tables.items():
+            self.write_table(name, rows)
+        self.write("running", steps=steps, tasks_finished=tasks_finished)
 
     def note_cost(self, position: int) -> None:
         """The run's CPU time and the process's peak memory, now that `position` has ended."""

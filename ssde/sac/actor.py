@@ -16,6 +16,14 @@ class Layer(NamedTuple):
     bias: Array
 
 
+class Mixture(NamedTuple):
+    """A weight matrix for each row of a batch, held as shares of a few matrices. It is never written out."""
+
+    shares: Array
+    """Of shape (rows, matrices)."""
+    matrices: tuple[Array, ...]
+
+
 class Network(NamedTuple):
     """An ordinary dense network. Whatever a method does, a task's policy comes down to one of these."""
 
@@ -33,6 +41,10 @@ class Form(NamedTuple):
     mean_bias: bool
     std_range: str
 
+    @classmethod
+    def of(cls, sac: Any) -> "Form":
+        return cls(*(getattr(sac, name) for name in cls._fields))
+
 
 def normalise(z: Array, active: Array | None = None, xp: Any = np) -> Array:
     """Layer norm over the active units, with no learned scale or shift."""
@@ -49,6 +61,9 @@ def leaky_relu(z: Array, xp: Any = np) -> Array:
 
 def affine(layer: Layer, x: Array) -> Array:
     """`x W + b`. A weight with three axes holds a matrix for each row of `x`."""
+    if isinstance(layer.weight, Mixture):
+        shares, weights = layer.weight
+        return sum(shares[:, index, None] * (x @ weight) for index, weight in enumerate(weights)) + layer.bias
     product = x @ layer.weight if layer.weight.ndim == 2 else (x[..., None] * layer.weight).sum(-2)
     return product + layer.bias
 
@@ -66,7 +81,7 @@ def hidden_layers(network: Network, form: Form, x: Array, xp: Any = np) -> list[
 def gaussian(network: Network, form: Form, x: Array, xp: Any = np) -> tuple[Array, Array]:
     """The mean and spread of the action before its tanh."""
     head = network.layers[-1]
-    actions = head.weight.shape[-1] // 2
+    actions = head.bias.shape[-1] // 2
     if not form.mean_bias:
         head = head._replace(bias=head.bias * (xp.arange(2 * actions) >= actions))
     out = affine(head, hidden_layers(network, form, x, xp)[-1][1])

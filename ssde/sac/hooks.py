@@ -27,7 +27,7 @@ class Spec(NamedTuple):
 
     @property
     def form(self) -> Form:
-        return Form(*(getattr(self.sac, name) for name in Form._fields))
+        return Form.of(self.sac)
 
 
 class Actor(NamedTuple):
@@ -74,6 +74,10 @@ class Hooks(struct.PyTreeNode):
         """A term added to the actor's loss."""
         return 0.0
 
+    def penalty_on(self, params: Tree, batch: Batch, key: Array) -> Array:
+        """Likewise, for a term that needs the update's states."""
+        return 0.0
+
     def trainable(self, updates: Array) -> Tree | None:
         """Booleans that broadcast to the actor's parameters, or None for all. The rest stays bit for bit.
 
@@ -84,6 +88,10 @@ class Hooks(struct.PyTreeNode):
     def adjust_gradient(self, gradient: Tree, gradient_on: Callable[[Batch], Tree], key: Array) -> Tree:
         """Change the actor's or the critics' gradient. `gradient_on` takes the same on another batch."""
         return gradient
+
+    def condition(self, batch: Batch, key: Array, for_actor: bool) -> Batch:
+        """The batch as an update sees it. What is appended to observations reaches `distribution` and `q_values`."""
+        return batch
 
     def new_critics(self, rng: np.random.Generator) -> Tree:
         spec = self.spec

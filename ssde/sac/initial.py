@@ -21,3 +21,8 @@ def new_layer(rng: np.random.Generator, *shape: int, variance: float = 2.0) -> L
 def new_trunk(rng: np.random.Generator, inputs: int, width: int, layers: int) -> tuple[Layer, ...]:
     """`layers` hidden layers of `width` units."""
     return tuple(new_layer(rng, *shape) for shape in pairwise([inputs] + [width] * layers))
+
+
+def new_actor_layers(rng: np.random.Generator, inputs: int, width: int, layers: int, actions: int) -> tuple[Layer, ...]:
+    """A trunk and one head."""
+    return *new_trunk(rng, inputs, width, layers), new_layer(rng, width, 2 * actions, variance=HEAD_VARIANCE)

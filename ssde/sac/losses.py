@@ -64,7 +64,8 @@ def actor_loss(
     """E (alpha log pi(a | s) - Q(s, a)) plus the method's penalty, and the log densities."""
     value, log_density = _act_and_value(hooks, actor, critics, batch.observation, batch.task, chance)
     loss = (temperatures[batch.task] * log_density - value / hooks.value_scale(critics, batch.task)).mean()
-    return loss + hooks.penalty(actor, batch.task, chance.key), log_density
+    penalty = hooks.penalty(actor, batch.task, chance.key) + hooks.penalty_on(actor, batch, chance.key)
+    return loss + penalty, log_density
 
 
 def temperature_loss(log_temperatures: Array, task: Array, log_density: Array, target_entropy: float) -> Array:

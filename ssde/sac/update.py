@@ -37,6 +37,7 @@ class Draws(NamedTuple):
 
 def update_critics(hooks: Hooks, rate: Array, agent: Agent, draw: tuple[Batch, Chance]) -> tuple[Agent, Array]:
     batch, chance = draw
+    batch = hooks.condition(batch, chance.key, for_actor=False)
     temperatures = jnp.exp(agent.log_temperatures.params)
     targets_of = partial(losses.critic_targets, hooks, agent.actor.params, agent.slow_critics, temperatures)
     targets = targets_of(batch, chance)
@@ -54,6 +55,7 @@ def update_critics(hooks: Hooks, rate: Array, agent: Agent, draw: tuple[Batch, C
 
 def update_actor(hooks: Hooks, rate: Array, agent: Agent, batch: Batch, chance: Chance) -> tuple[Agent, Array, Array]:
     """A step for the actor and the temperature. Returns the loss and the entropy too."""
+    batch = hooks.condition(batch, chance.key, for_actor=True)
     loss_and_gradient = partial(
         jax.value_and_grad(losses.actor_loss, has_aux=True),
         *(agent.actor.params, hooks, agent.critics.params, jnp.exp(agent.log_temperatures.params)),

@@ -1,4 +1,4 @@
-"""A sentence for each of Meta-World's 50 tasks: the only thing that SSDE's allocation knows of a task.
+"""A sentence for each built-in task: the only thing that SSDE's allocation knows of a task.
 
 After a change here, run `python -m tools.embed_descriptions`.
 """
@@ -17,7 +17,7 @@ CW10 = {
     "peg-unplug-side": "Unplug a peg sideways.",
 }
 
-# The other forty are this project's.
+# Meta-World's other forty are this project's.
 DESCRIPTIONS = CW10 | {
     "assembly": "Lift a ring and lower it over a peg.",
     "basketball": "Lift a ball and drop it through a hoop.",
@@ -60,3 +60,21 @@ DESCRIPTIONS = CW10 | {
     "sweep-into": "Brush a block into a hole.",
     "window-open": "Slide a window open.",
 }
+
+CHEETAHS = {
+    # As printed in Table 8 of the SSDE paper.
+    "halfcheetah:tinyfoot": "halfcheetah with a tiny foot.",
+    "halfcheetah:moon": "halfcheetah in a small gravity environment.",
+    "halfcheetah:carry_stuff_hugegravity": "halfcheetah is carrying heavy stuff.",
+    "halfcheetah:tinyfoot_moon": "halfcheetah with a tiny foot and in a small gravity environment.",
+    # The rest are this project's.
+    "halfcheetah:normal": "halfcheetah in ordinary conditions.",
+    "halfcheetah:hugefoot": "halfcheetah on oversized feet.",
+    "halfcheetah:carry_stuff": "halfcheetah under a load.",
+    "halfcheetah:hugegravity": "halfcheetah where gravity is strong.",
+    "halfcheetah:rainfall": "halfcheetah on slippery ground.",
+    "halfcheetah:hugefoot_rainfall": "halfcheetah on oversized feet and on slippery ground.",
+    "halfcheetah:inverted_actions": "halfcheetah whose motors turn the wrong way.",
+    "halfcheetah:defective_module": "halfcheetah with half of its sensors broken.",
+}
+BUILT_IN = DESCRIPTIONS | CHEETAHS

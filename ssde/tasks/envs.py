@@ -1,11 +1,11 @@
 """From a task's name to its environment."""
 
-import gc
 from typing import NamedTuple
 
 import gymnasium as gym
 
 from ssde.errors import UserError, unknown
+from ssde.tasks import cheetah_tasks
 from ssde.tasks.gym_env import GymEnv
 from ssde.tasks.sequences import GYM_PREFIX, Sequence, canonical_env
 
@@ -16,7 +16,7 @@ class Sizes(NamedTuple):
 
 
 def make_env(name: str, seed: int | None = None, reward_version: str = "v2", action_repeat: int = 1) -> gym.Env:
-    """A Meta-World task under the Continual World protocol, or `gym:ID`.
+    """A Meta-World task under the Continual World protocol, `halfcheetah:NAME`, or `gym:ID`.
 
     `reward_version="v1"` gives the 2020 rewards and their 12 observation values.
     """
@@ -28,6 +28,11 @@ def make_env(name: str, seed: int | None = None, reward_version: str = "v2", act
     env: gym.Env
     if name.startswith(GYM_PREFIX):
         env = GymEnv(name.removeprefix(GYM_PREFIX), action_repeat)
+    elif name.startswith(cheetah_tasks.PREFIX):
+        cheetah_tasks.require_brax()
+        from ssde.tasks.cheetah_env import CheetahEnv
+
+        env = CheetahEnv(name, action_repeat)
     else:
         from ssde.tasks.metaworld import ContinualWorldEnv
 
@@ -45,6 +50,8 @@ def benchmark_env(benchmark: str, name: str, action_repeat: int) -> gym.Env:
 
 def sizes(sequence: Sequence) -> Sizes:
     """The sizes that all of the sequence's tasks share, since one network plays them all."""
+    if sequence.benchmark == cheetah_tasks.BENCHMARK:
+        return Sizes(cheetah_tasks.OBSERVATIONS, cheetah_tasks.ACTIONS)
     if sequence.benchmark != "gym":
         return Sizes(12 if sequence.benchmark == "metaworld-v1" else 39, 4)
     found = {}
@@ -69,6 +76,5 @@ class EnvPool:
         if name not in self._envs:
             if len(self._envs) == self._keep:
                 self._envs.pop(next(iter(self._envs))).close()
-                gc.collect()  # a simulator's cycles hold far more memory than the collector can see
             self._envs[name] = benchmark_env(self._sequence.benchmark, name, self._action_repeat)
         return self._envs[name]

@@ -9,11 +9,16 @@ import numpy as np
 _TABLE_CENTRE = np.array([0.0, 0.65, 0.1], np.float32)
 _HAND_TO_FINGERTIPS = np.array([0.0, 0.0, -0.045], np.float32)
 V1_SIZE = 12
+_CHEETAH_SCALE = np.array([4, 1.5, *[2] * 6, 0.4, 1, 0.5, *[0.15] * 6], np.float32)
+SUITS = {"raw": "", "relative": "metaworld", "scaled": "brax"}
+"""How the names of the benchmarks begin that each kind is made for."""
 
 
 def features(kind: str, observations: np.ndarray) -> np.ndarray:
     """The networks' input for one observation or a batch."""
     observations = np.asarray(observations, np.float32)
+    if kind == "scaled":
+        return observations * _CHEETAH_SCALE
     return observations if kind == "raw" else _relative(observations)
 
 

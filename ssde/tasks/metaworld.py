@@ -33,6 +33,7 @@ class ContinualWorldEnv(gym.Env):
         simulator.seeded_rand_vec = True
         simulator._partially_observable = False
         del simulator.sawyer_observation_space  # its cached bounds would clip the goal to zero
+        simulator.model.vis.global_.bvactive = 0  # a viewer's flags, which every step of the physics would clear
 
         self._action_repeat = action_repeat
         self._shown = _V1_VALUES if reward_version == "v1" else np.arange(39)
@@ -68,6 +69,10 @@ class ContinualWorldEnv(gym.Env):
         self._steps, self._frame = self._steps + steps, observation[:_FRAME]
         outcome = {"success": float(info["success"]), "steps": steps}
         return observation[self._shown], float(reward) * steps, False, self._steps == EPISODE_STEPS, outcome
+
+    def close(self) -> None:
+        """Free the simulator now. It refers to itself, and holds far more memory than the collector can see."""
+        vars(self.simulator).clear()
 
 
 class _OldLayout:

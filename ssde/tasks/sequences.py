@@ -10,7 +10,8 @@ from ssde.config.schema import Section, build
 from ssde.config.settings import MAX_STEPS
 from ssde.config.yaml_file import blame, read_yaml
 from ssde.errors import UserError, unknown
-from ssde.tasks.descriptions import CW10, DESCRIPTIONS
+from ssde.tasks import cheetah_tasks
+from ssde.tasks.descriptions import BUILT_IN, CW10, DESCRIPTIONS
 
 GYM_PREFIX = "gym:"
 
@@ -30,7 +31,7 @@ class _File(Section):
 class Sequence:
     name: str
     benchmark: str
-    """`metaworld-v2`, `metaworld-v1` or `gym`."""
+    """`metaworld-v2`, `metaworld-v1`, `brax-spring` or `gym`."""
     tasks: tuple[Task, ...]
 
 
@@ -40,13 +41,16 @@ EASY10 = (
     *("plate-slide", "door-unlock", "peg-unplug-side", "button-press-topdown"),
     *("plate-slide-back", "faucet-open", "window-open"),
 )
-SEQUENCES = {
+SEQUENCES: dict[str, tuple[str, tuple[str, ...]]] = {
     "cw3": ("metaworld-v2", CW3),
     "easy10": ("metaworld-v2", EASY10),
     "cw10": ("metaworld-v2", (*CW10,)),
     "cw20": ("metaworld-v2", (*CW10, *CW10)),
     "cw10-v1": ("metaworld-v1", (*CW10,)),
     "cw20-v1": ("metaworld-v1", (*CW10, *CW10)),
+} | {
+    f"halfcheetah-{scenario}": (cheetah_tasks.BENCHMARK, tuple(cheetah_tasks.PREFIX + name for name in names))
+    for scenario, names in cheetah_tasks.SCENARIOS.items()
 }
 
 
@@ -64,20 +68,25 @@ def find_sequence(name: str | Path) -> Sequence:
 
 
 def canonical_env(name: str) -> str:
-    """The name of a Meta-World task as the package spells it, or `gym:ID`."""
+    """The name of a Meta-World or cheetah task as the package spells it, or `gym:ID`."""
     name = str(name).strip()
     if name.lower().startswith(GYM_PREFIX):
         return GYM_PREFIX + name[len(GYM_PREFIX) :].strip()
+    if name.lower().startswith(cheetah_tasks.PREFIX):
+        key = cheetah_tasks.PREFIX + name.partition(":")[2].strip().lower().replace("-", "_")
+        cheetah_tasks.changes_of(key)
+        return key
     key = name.lower().replace("_", "-").removesuffix("-v3")
     if key not in DESCRIPTIONS:
-        raise unknown("task", name, sorted(DESCRIPTIONS), "For a Gymnasium environment write gym:ID.")
+        hint = "For a cheetah write halfcheetah:NAME, and for a Gymnasium environment gym:ID."
+        raise unknown("task", name, sorted(DESCRIPTIONS), hint)
     return key
 
 
 def _task(entry: Any) -> Task:
     task = build(Task, {"env": entry} if isinstance(entry, str) else entry)
     env = canonical_env(task.env)
-    description = " ".join((task.description or "").split()) or DESCRIPTIONS.get(env)
+    description = " ".join((task.description or "").split()) or BUILT_IN.get(env)
     return Task(env=env, description=description, steps=task.steps)
 
 
@@ -87,10 +96,11 @@ def _read_sequence(path: Path) -> Sequence:
     for position, entry in enumerate(file.tasks, 1):
         with blame(f"task {position}"):
             tasks.append(_task(entry))
-    from_gym = {task.env.startswith(GYM_PREFIX) for task in tasks}
-    if len(from_gym) > 1:
-        raise UserError("Meta-World tasks and gym: tasks have different spaces. Give each kind its own file.")
-    benchmark = "gym" if True in from_gym else f"metaworld-{file.reward_version}"
+    prefixes = {GYM_PREFIX: "gym", cheetah_tasks.PREFIX: cheetah_tasks.BENCHMARK}
+    kinds = {prefixes.get(task.env.partition(":")[0] + ":", f"metaworld-{file.reward_version}") for task in tasks}
+    if len(kinds) > 1:
+        raise UserError("Meta-World, cheetah and gym: tasks have different spaces. Give each kind its own file.")
+    (benchmark,) = kinds
     # A file named like a built-in sequence must not pass for it in results.
     name = path.name if path.stem.lower() in SEQUENCES else path.stem
     return Sequence(name, benchmark, tuple(tasks))

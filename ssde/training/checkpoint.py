@@ -29,6 +29,10 @@ def load(path: Path) -> Any:
         raise damaged(path, f"{type(error).__name__}: {error}", _MEND) from None
 
 
+def load_if_there(path: Path) -> Any:
+    return load(path) if path.exists() else None
+
+
 def _pack(node: Any, arrays: dict[str, np.ndarray]) -> Any:
     if isinstance(node, np.ndarray | np.generic | jax.Array):
         name = f"array{len(arrays)}"

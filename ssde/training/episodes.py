@@ -9,6 +9,7 @@ import numpy as np
 
 from ssde.records.policy import Policy
 from ssde.seeds import stream
+from ssde.tasks.cheetah_tasks import STEP_SECONDS
 
 
 class Episode(NamedTuple):
@@ -21,6 +22,8 @@ class Episode(NamedTuple):
     terminated: bool
     steps: int
     """Simulator steps."""
+    metres: float = math.nan
+    """How far a cheetah got."""
 
 
 class Score(NamedTuple):
@@ -28,6 +31,8 @@ class Score(NamedTuple):
     success_any: float
     success_last: float
     mean_return: float
+    speed: float
+    """A cheetah's, in metres a second; otherwise NaN."""
 
 
 def play(
@@ -49,9 +54,13 @@ def play(
     )
 
 
-def evaluation_episode(env: gym.Env, policy: Policy, seed: int, task: int, number: int, sampled: bool) -> Episode:
+def evaluation_episode(
+    env: gym.Env, policy: Policy | None, seed: int, task: int, number: int, sampled: bool
+) -> Episode:
     """Episode `number` of a task's evaluation. It starts alike each time, and for every method."""
     rng = stream(seed, "evaluation", task, number)
+    if policy is None:
+        return play(env, lambda _: rng.uniform(-1, 1, env.action_space.shape).astype(np.float32), rng)
     return play(env, lambda observation: policy.act(observation, rng if sampled else None), rng)
 
 
@@ -59,4 +68,5 @@ def score(episodes: list[Episode]) -> Score:
     any_step = [np.fmax.reduce(episode.successes) for episode in episodes]
     last_step = [episode.successes[-1] for episode in episodes]
     returns = [episode.rewards.sum() for episode in episodes]
-    return Score(len(episodes), *(float(np.mean(values)) for values in (any_step, last_step, returns)))
+    speeds = [episode.metres / (episode.steps * STEP_SECONDS) for episode in episodes]
+    return Score(len(episodes), *(float(np.mean(values)) for values in (any_step, last_step, returns, speeds)))

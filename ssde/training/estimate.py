@@ -1,5 +1,6 @@
 """What a sweep will cost, from a few seconds' measurement on this machine."""
 
+import math
 import time
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -12,10 +13,11 @@ from ssde.config.schema import Section
 from ssde.config.settings import is_shared
 from ssde.methods.single_task import SingleTask
 from ssde.sac.learning import learn, new_agent, updates_per_dispatch
-from ssde.tasks.envs import benchmark_env
-from ssde.training.episodes import play
+from ssde.tasks.cheetah_tasks import BENCHMARK as BRAX
+from ssde.tasks.cheetah_tasks import EPISODE_STEPS
 from ssde.training.fixed_data import made_up_buffer
 from ssde.training.loop import make_spec
+from ssde.training.players import make_player
 
 
 class Cost(NamedTuple):
@@ -51,6 +53,7 @@ def _cost(plan: Plan, rates: _Rates) -> Cost:
     tasks, repeat = len(plan.sequence.tasks), plan.protocol.action_repeat
     policies = tasks if plan.method_class.never_forgets else tasks * (tasks + 1) // 2
     points = sum((plan.budget(task) - 1) // plan.eval_every for task in range(tasks))
+    points *= tasks if plan.evaluation.all_tasks else 1
     episodes = points * plan.evaluation.episodes + policies * plan.evaluation.final_episodes
     learning = plan.total_steps - sum(map(plan.warmup, range(tasks)))
     seconds = (
@@ -66,13 +69,14 @@ def _cost(plan: Plan, rates: _Rates) -> Cost:
 
 def _measure(plan: Plan) -> _Rates:
     spec, rng = make_spec(plan), np.random.default_rng(0)
-    names = list(dict.fromkeys(task.env for task in plan.sequence.tasks))[:10]
-    seconds, steps = 0.0, 0
-    for name in names:
-        with benchmark_env(plan.sequence.benchmark, name, plan.protocol.action_repeat) as env:
-            start = time.process_time()
-            steps += play(env, lambda _: rng.uniform(-1, 1, spec.actions).astype(np.float32), rng).steps
-            seconds += time.process_time() - start
+    tasks = list({task.env: index for index, task in enumerate(plan.sequence.tasks)}.values())[:10]
+    player, seconds, steps, episode_steps = make_player(plan.sequence, plan.protocol, plan.sac), 0.0, 0, 0
+    for task in tasks:
+        player.collect(task, [], rng, 1)  # builds the simulator, or compiles it
+        start = time.process_time()
+        played = player.collect(task, [], rng, math.inf)
+        seconds, steps = seconds + time.process_time() - start, steps + sum(episode.steps for episode in played)
+        episode_steps += EPISODE_STEPS if plan.sequence.benchmark == BRAX else played[0].steps
 
     method = SingleTask(spec=spec, options=Section())
     agent, buffer = new_agent(method, rng), made_up_buffer(spec, 0)
@@ -86,4 +90,4 @@ def _measure(plan: Plan) -> _Rates:
     sizes = (
         sum(leaf.nbytes for leaf in jax.tree.leaves(part)) for part in (agent.actor.params, agent, buffer.latest(1))
     )
-    return _Rates(seconds / steps, steps / len(names), update_seconds, compiled - start, *sizes)
+    return _Rates(seconds / steps, episode_steps / len(tasks), update_seconds, compiled - start, *sizes)

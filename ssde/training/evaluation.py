@@ -5,24 +5,22 @@ import numpy as np
 from ssde.config.plan import Plan
 from ssde.records.policy import Policy
 from ssde.seeds import stream
-from ssde.tasks.envs import EnvPool
-from ssde.training.episodes import Score, evaluation_episode, score
+from ssde.training.episodes import Score, score
+from ssde.training.players import make_player
 
 
 class Evaluator:
     def __init__(self, plan: Plan) -> None:
         self._plan = plan
-        self._envs = EnvPool(plan.sequence, plan.protocol.action_repeat, keep=1)
+        self._player = make_player(plan.sequence, plan.protocol, plan.sac)
         self._scores: dict[tuple[int, int, str], Score] = {}
 
-    def __call__(self, policy: Policy, task: int, episodes: int) -> Score:
+    def __call__(self, policy: Policy | None, task: int, episodes: int) -> Score:
         """The same weights on the same episodes score the same, so an unchanged policy is not played again."""
-        key = task, episodes, policy.digest
+        key = task, episodes, policy.digest if policy else "uniform actions"
         if key not in self._scores:
-            env, seed, sampled = self._envs[task], self._plan.seed, self._plan.evaluation.sampled
-            self._scores[key] = score(
-                [evaluation_episode(env, policy, seed, task, i, sampled) for i in range(episodes)]
-            )
+            seed, sampled = self._plan.seed, self._plan.evaluation.sampled
+            self._scores[key] = score(self._player.evaluate(task, policy, seed, episodes, sampled))
         return self._scores[key]
 
 

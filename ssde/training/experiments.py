@@ -8,25 +8,27 @@ from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from ssde.config.plan import Plan
 from ssde.config.request import Config
 from ssde.config.settings import is_shared
 from ssde.config.yaml_file import blame, read_yaml
 from ssde.errors import UserError, unknown
+from ssde.grapa import config as grapa
 from ssde.methods import REFERENCE, find_method
 from ssde.tasks.sequences import SEQUENCES
 
 MAX_RUNS = 10_000
-_KEYS = ("methods", "sequences", "preset", "seeds", "set", "grid", "references")
+_KEYS = ("methods", "sequences", "preset", "seeds", "set", "grid", "references", "command")
 _OTHER_NAMES = {"method": "methods", "sequence": "sequences", "options": "set"}
 
 
 class Job(NamedTuple):
-    config: Config
-    plan: Plan
+    """A run of `ssde run` or of `ssde grapa`: that command's `Config`, and its `Plan`."""
+
+    config: Any
+    plan: Any
 
     @classmethod
-    def of(cls, config: Config) -> "Job":
+    def of(cls, config: Config | grapa.Config) -> "Job":
         return cls(config, config.resolve())
 
     @property
@@ -38,11 +40,15 @@ class Job(NamedTuple):
 
 
 def read_experiment(
-    path: Path, preset: str | None = None, seeds: Sequence[int] | None = None, grid: Mapping[str, Any] | None = None
+    path: Path,
+    preset: str | None = None,
+    seeds: Sequence[int] | None = None,
+    grid: Mapping[str, Any] | None = None,
+    data: Path | None = None,
 ) -> list[Job]:
     """The file's runs, each once, seed by seed. `preset` and `seeds` replace the file's own.
 
-    `grid` replaces an option's values in each group that ranges over that option.
+    `grid` replaces an option's values in each group that ranges over that option. `data` holds GRAPA's images.
     With the preset `paper`, the keys under the file's `paper:` replace the top-level ones.
     """
     with blame(path):
@@ -55,10 +61,10 @@ def read_experiment(
         for group in groups:
             own = _dotted(group.get("grid"), "grid")
             group["grid"] = {key: (grid or {}).get(key, values) for key, values in own.items()}
-        return expand(groups, path.parent)
+        return expand(groups, path.parent, data)
 
 
-def expand(groups: list[dict[str, Any]], home: Path = Path()) -> list[Job]:
+def expand(groups: list[dict[str, Any]], home: Path = Path(), data: Path | None = None) -> list[Job]:
     """The runs of groups that have an experiment file's keys. Files that they name are sought in `home`."""
     axes = [_axes(group) for group in groups]
     count = sum(math.prod(map(len, each.values())) for each in axes)
@@ -66,7 +72,10 @@ def expand(groups: list[dict[str, Any]], home: Path = Path()) -> list[Job]:
         raise UserError(f"This asks for {count:,} runs, and the limit is {MAX_RUNS:,}. Shrink the grid or split it.")
     jobs: dict[Path, Job] = {}
     for group, each in zip(groups, axes, strict=True):
-        for job in _jobs(group, each, home):
+        command = str(group.get("command", "run")).strip().lower()
+        if command not in ("run", "grapa"):
+            raise unknown("command", group["command"], ("run", "grapa"))
+        for job in _jobs(group, each, home) if command == "run" else _image_jobs(group, each, data):
             if jobs.setdefault(job.folder, job).plan.record() != job.plan.record():
                 raise UserError(f"Two different runs would share the folder {job.folder}. Rename one of their files.")
     return sorted(jobs.values(), key=lambda job: job.plan.seed)
@@ -130,6 +139,12 @@ def _jobs(group: dict[str, Any], axes: dict[tuple[str, str], list[Any]], home: P
         if references in ("true", "yes") and not job.plan.method_class.interleaved:
             shared = {key: value for key, value in job.plan.changes.items() if is_shared(key)}
             yield Job.of(Config(REFERENCE, *where, shared))
+
+
+def _image_jobs(group: dict[str, Any], axes: dict[tuple[str, str], list[Any]], data: Path | None) -> Iterator[Job]:
+    names = [name for kind, name in axes if kind == "option"]
+    for seed, sequence, method, *values in itertools.product(*axes.values()):
+        yield Job.of(grapa.Config(method, sequence, group["preset"], seed, dict(zip(names, values, strict=True)), data))
 
 
 def _located(name: str, home: Path) -> str:

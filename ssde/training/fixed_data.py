@@ -6,6 +6,7 @@ import numpy as np
 
 from ssde.config.plan import Plan
 from ssde.methods.base import Context
+from ssde.sac.actor import Form, Network, gaussian
 from ssde.sac.agent import Agent
 from ssde.sac.hooks import Spec
 from ssde.sac.learning import learn, new_agent
@@ -16,12 +17,16 @@ from ssde.training.loop import make_spec
 TRANSITIONS = 500
 
 
+def _rewards(observations: np.ndarray, actions: np.ndarray, task: int) -> np.ndarray:
+    return -np.abs(actions[:, 0] - np.tanh(observations[:, task % observations.shape[1]]))
+
+
 def made_up_buffer(spec: Spec, task: int) -> Buffer:
     """Random observations and actions, with a reward that depends on both."""
     rng = stream(0, "fixed data", task)
     observations = rng.normal(0.3, 1, (TRANSITIONS + 1, spec.inputs))
     actions = rng.uniform(-1, 1, (TRANSITIONS, spec.actions))
-    rewards = -np.abs(actions[:, 0] - np.tanh(observations[:-1, task % spec.inputs]))
+    rewards = _rewards(observations[:-1], actions, task)
     buffer = Buffer(TRANSITIONS, spec.inputs, spec.actions)
     discounting: dict[str, Any] = {"n": spec.sac.n_step, "discount": spec.sac.discount}
     buffer.add(n_step_transitions(observations, actions, rewards, terminated=False, task=task, **discounting))
@@ -31,7 +36,12 @@ def made_up_buffer(spec: Spec, task: int) -> Buffer:
 def context_at(plan: Plan, buffer: Buffer, task: int, share: float = 0.0) -> Context:
     """The context of one long episode that has used `share` of the task's budget."""
     step, rng = round(share * plan.budget(task)), stream(plan.seed, "fixed hooks", task)
-    return Context(plan, task, step, 0, 0.0, buffer, rng, lambda name, value: None)
+
+    def try_out(network: Network) -> float:
+        observations = buffer.latest(TRANSITIONS).observation
+        return float(_rewards(observations, np.tanh(gaussian(network, Form.of(plan.sac), observations)[0]), task).sum())
+
+    return Context(plan, task, step, 0, 0.0, buffer, rng, lambda name, value: None, try_out)
 
 
 def start_of_task(plan: Plan, task: int = 0) -> tuple[Any, Agent, Buffer]:

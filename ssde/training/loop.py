@@ -18,10 +18,12 @@ from ssde.sac.hooks import Spec
 from ssde.sac.learning import learn, learning_rate, new_agent, updates_per_dispatch
 from ssde.sac.replay import Buffer, n_step_transitions
 from ssde.seeds import stream
-from ssde.tasks.envs import EnvPool, sizes
+from ssde.tasks.cheetah_tasks import BENCHMARK as BRAX
+from ssde.tasks.envs import sizes
 from ssde.tasks.features import features
-from ssde.training.episodes import Episode, play
+from ssde.training.episodes import Episode
 from ssde.training.evaluation import Evaluator, drift
+from ssde.training.players import make_player
 
 
 @dataclasses.dataclass
@@ -33,7 +35,7 @@ class Clock:
     step: int = 0
     """Steps of this task."""
     episode: int = 0
-    """Episodes of the whole run."""
+    """Episodes of the whole run. On Brax, a stretch of all the cheetahs counts as one."""
     earlier_steps: int = 0
     owed_updates: float = 0.0
 
@@ -48,6 +50,10 @@ def make_spec(plan: Plan) -> Spec:
     return Spec(plan.sac, inputs, size.action, len(plan.sequence.tasks))
 
 
+def _unpaid_trial(network: Network) -> float:
+    raise RunError("context.try_out is for end_task, and no more often than the method's trial_count says.")
+
+
 class Trainer:
     """Advances a run one episode at a time. Between two episodes, `state` holds all there is to it."""
 
@@ -60,7 +66,7 @@ class Trainer:
         capacity = min(plan.sac.buffer_size, plan.total_steps)
         self.buffer = Buffer(capacity, self.spec.inputs, self.spec.actions)
         at_once = self.spec.tasks if plan.method_class.interleaved else 1
-        self.envs = EnvPool(plan.sequence, plan.protocol.action_repeat, keep=at_once)
+        self.player = make_player(plan.sequence, plan.protocol, plan.sac, keep=at_once)
         self.evaluator = Evaluator(plan)
         self.clock = Clock()
         self.rows: dict[str, list[list[Any]]] = {"evaluations": [], "diagnostics": []}
@@ -74,6 +80,7 @@ class Trainer:
             self.agent, self.clock = state["agent"], Clock(**state["clock"])
             self.rows, self.losses = state["rows"], state["losses"]
             self.buffer.restore(*state["buffer"])
+            self.player.state = state.get("player", {})
 
     @property
     def finished(self) -> bool:
@@ -87,6 +94,7 @@ class Trainer:
             "method": {name: getattr(self.method, name) for name in names},
             "agent": self.agent,
             "buffer": self.buffer.state(),
+            "player": self.player.state,
             "clock": dataclasses.asdict(self.clock),
             "rows": self.rows,
             "losses": self.losses,
@@ -99,17 +107,18 @@ class Trainer:
             self._begin_task()
         rng = stream(plan.seed, "training", clock.episode)
         played = clock.episode % self.spec.tasks if self.method.interleaved else clock.task
-        episode = play(self.envs[played], self._actor(played, rng), rng, plan.budget(clock.task) - clock.step)
-        self._remember(episode, played)
-        previous = clock.step
-        clock.step, clock.episode = previous + episode.steps, clock.episode + 1
+        previous, last = clock.step, plan.training_steps(clock.task)
+        episodes = self.player.collect(played, self._actors(played, rng), rng, last - previous)
+        for episode in episodes:
+            self._remember(episode, played)
+        clock.step, clock.episode = previous + sum(episode.steps for episode in episodes), clock.episode + 1
         if clock.step >= self._warmup():
-            self._learn(len(episode.actions), rng)
+            self._learn(sum(len(episode.actions) for episode in episodes), rng)
 
-        ended = clock.step >= plan.budget(clock.task)
+        ended = clock.step >= last
         if not ended and clock.step // plan.eval_every > previous // plan.eval_every:
             self._evaluate([clock.task], plan.evaluation.episodes)
-        context = self._context(rng, previous, float(episode.rewards.sum()))
+        context = self._context(rng, previous, float(np.mean([episode.rewards.sum() for episode in episodes])))
         self._keep(*self.method.after_episode(self.agent, context))
         if ended:
             self._end_task(context)
@@ -128,6 +137,8 @@ class Trainer:
         self._keep(*self.method.begin_task(self.agent, self._context(rng)))
         if switches and protocol.reset_buffer:
             self.buffer.clear()
+        if task == 0 and self.plan.evaluation.all_tasks:
+            self._evaluate([], self.plan.evaluation.final_episodes)
 
     def _switched(self, agent: Agent, fresh: Agent) -> Agent:
         """The agent for the next task, with what the protocol resets taken from `fresh`."""
@@ -144,20 +155,15 @@ class Trainer:
     def _warmup(self) -> int:
         return 0 if self.method.interleaved and self.clock.task > 0 else self.plan.warmup(self.clock.task)
 
-    def _actor(self, task: int, rng: np.random.Generator) -> Callable[[np.ndarray], np.ndarray]:
-        """Who acts in the next episode."""
+    def _actors(self, task: int, rng: np.random.Generator) -> list[Policy]:
+        """Who acts in the next episode. None at all means uniform actions."""
         params = self.agent.actor.params
         if self.clock.step >= self._warmup():
             key = rng.integers(2**32, size=2, dtype=np.uint32)
             networks = [self.method.network(params, task, key)]
         else:
             networks = list(self.method.explorers(params, self._context(rng)))
-        if not networks:
-            return lambda _: rng.uniform(-1, 1, self.spec.actions).astype(np.float32)
-        policies = [self._policy(network) for network in networks]
-        if len(policies) == 1:
-            return lambda observation: policies[0].act(observation, rng)
-        return lambda observation: policies[rng.integers(len(policies))].act(observation, rng)
+        return [self._policy(network) for network in networks]
 
     def _policy(self, network: Network) -> Policy:
         network = jax.tree.map(lambda leaf: np.ascontiguousarray(leaf, np.float32), network)
@@ -206,14 +212,18 @@ class Trainer:
         for task in range(self.spec.tasks) if self.plan.evaluation.all_tasks else tasks:
             policies[task + 1] = policy = self._policy(self.method.policy(params, task))
             where = clock.total, clock.task + 1, task + 1, self.plan.sequence.tasks[task].env
-            self.rows["evaluations"].append([*where, *self.evaluator(policy, task, episodes)])
+            *scores, speed = self.evaluator(policy, task, episodes)
+            self.rows["evaluations"].append([*where, *scores])
+            if task == clock.task and not math.isnan(speed):
+                self._log("speed", speed)
         for name, value in self.losses.items():
             self._log(name, value)
         return policies
 
     def _end_task(self, context: Context) -> None:
         clock = self.clock
-        self._keep(*self.method.end_task(self.agent, context))
+        self._keep(*self.method.end_task(self.agent, dataclasses.replace(context, try_out=self._trials())))
+        clock.step += self.plan.budget(clock.task) - self.plan.training_steps(clock.task)
         begun = self.spec.tasks if self.method.interleaved else clock.task + 1
         policies = self._evaluate(list(range(begun)), self.plan.evaluation.final_episodes)
         self.policies.save(clock.task + 1, policies)
@@ -221,6 +231,10 @@ class Trainer:
             mean, std = drift(self.policies.load(position, after=position), policies[position])
             self._log("mean_drift", mean, position)
             self._log("std_drift", std, position)
+        if self.plan.sequence.benchmark == BRAX:
+            uniform = self.evaluator(None, clock.task, self.plan.evaluation.episodes)
+            self._log("random_return", uniform.mean_return)
+            self._log("random_speed", uniform.speed)
         self._log("parameter_count", self.method.parameter_count(self.agent.actor.params))
         kept = 0 if self.plan.protocol.reset_buffer else len(self.buffer)
         self._log("stored_transitions", self.method.stored_transitions() + kept)
@@ -228,9 +242,23 @@ class Trainer:
         if self.finished:
             self.buffer.clear()
 
+    def _trials(self) -> Callable[[Network], float]:
+        """A function that tries out a network, as often as the method has paid for. All trials start alike."""
+        task, plan = self.clock.task, self.plan
+        paid = iter(range(self.method.trial_count(plan, task)))
+
+        def try_out(network: Network) -> float:
+            if next(paid, None) is None:
+                _unpaid_trial(network)
+            rng = stream(plan.seed, "trials", task)
+            return self.player.try_out(task, self._policy(network), rng, plan.trial_steps(task))
+
+        return try_out
+
     def _context(self, rng: np.random.Generator, previous_step: int = 0, episode_return: float = 0.0) -> Context:
         clock = self.clock
-        return Context(self.plan, clock.task, clock.step, previous_step, episode_return, self.buffer, rng, self._log)
+        where = self.plan, clock.task, clock.step, previous_step
+        return Context(*where, episode_return, self.buffer, rng, self._log, _unpaid_trial)
 
     def _log(self, name: str, value: float, position: int | None = None) -> None:
         self.rows["diagnostics"].append([self.clock.total, position or self.clock.task + 1, name, float(value)])

@@ -53,7 +53,7 @@ def _outcome(plan: Plan, folder: Path, interrupt: bool = False) -> dict[str, Any
         if interrupt:
             checkpoint.save(folder / "checkpoint.npz", trainer.state())
             stopped, trainer = trainer, Trainer(plan, store, checkpoint.load(folder / "checkpoint.npz"))
-            trainer.envs, trainer.evaluator = stopped.envs, stopped.evaluator  # slow to build, and not on trial
+            trainer.player, trainer.evaluator = stopped.player, stopped.evaluator  # slow to build, and not on trial
     return {
         "evaluations": trainer.rows["evaluations"],
         "diagnostics": [row for row in trainer.rows["diagnostics"] if not row[2].endswith("_seconds")],

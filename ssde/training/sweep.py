@@ -13,7 +13,8 @@ from ssde.records.provenance import usable_cores
 from ssde.records.status import run_status
 from ssde.records.writer import earlier_run, is_being_written
 from ssde.training.experiments import Job
-from ssde.training.launch import check_plan, deferred_signals
+from ssde.training.launch import check_plan
+from ssde.training.recording import deferred_signals
 from ssde.training.worker import Worker
 
 Say = Callable[[str], None]
@@ -25,8 +26,12 @@ def outstanding(jobs: Sequence[Job], root: Path) -> list[Job]:
     if root.exists() and not root.is_dir():
         raise UserError(f"{root} is a file, and a sweep needs a folder.")
     left = [job for job in jobs if not ((run := earlier_run(root / job.folder, job.plan.record())) and run.finished)]
-    for plan in {job.folder.parent: job.plan for job in left}.values():
-        check_plan(plan)
+    for job in {job.folder.parent: job for job in left if job.config.command == "run"}.values():
+        check_plan(job.plan)
+    for job in {(job.plan.sequence, job.plan.data): job for job in left if job.config.command == "grapa"}.values():
+        from ssde.grapa.data.loading import load
+
+        load(job.plan.sequence, job.plan.data, job.config.folder)
     return left
 
 

@@ -20,7 +20,7 @@ _STOPPED = (128 + signal.SIGINT, 128 + signal.SIGTERM, -signal.SIGINT, -signal.S
 
 @dataclass(frozen=True)
 class Worker:
-    """An `ssde run` command and its folder."""
+    """An `ssde run` or `ssde grapa` command and its folder."""
 
     arguments: tuple[str, ...]
     folder: Path
@@ -30,7 +30,12 @@ class Worker:
         config, folder = job.config, (root / job.folder).absolute()
         named = {"method": config.method, "sequence": config.sequence, "preset": job.plan.preset, "seed": config.seed}
         options = [f"--set={key}={value}" for key, value in job.plan.changes.items()]
-        return cls(("run", *(f"--{k}={v}" for k, v in named.items()), *options, f"--out={folder}", *flags), folder)
+        if config.command == "grapa":  # it checkpoints task by task, and has no curves to watch
+            flags = [flag for flag in flags if flag.startswith("--device")]
+            named |= {"data": config.folder} if config.folder else {}
+        return cls(
+            (config.command, *(f"--{k}={v}" for k, v in named.items()), *options, f"--out={folder}", *flags), folder
+        )
 
     def start(self) -> subprocess.Popen:
         try:

@@ -13,7 +13,7 @@ from ssde.allocation.dictionary_learning import refit
 from ssde.allocation.embeddings import embed, shorten
 from ssde.allocation.masks import AllocationOptions, allocate
 from ssde.config.presets import PRESETS
-from ssde.tasks.descriptions import CW10, DESCRIPTIONS
+from ssde.tasks.descriptions import BUILT_IN, CW10
 
 TEXTS = list(CW10.values())
 
@@ -103,13 +103,13 @@ def test_dictionary_learning_by_hand():
 def test_built_in_descriptions_need_no_model_and_a_new_one_gives_the_install_command(monkeypatch):
     monkeypatch.setitem(sys.modules, "sentence_transformers", None)
     embeddings._model.cache_clear()
-    np.testing.assert_allclose([np.linalg.norm(embed(text)) for text in DESCRIPTIONS.values()], 1, atol=1e-5)
+    np.testing.assert_allclose([np.linalg.norm(embed(text)) for text in BUILT_IN.values()], 1, atol=1e-5)
     with pytest.raises(ssde.UserError, match=r"pip install '\.\[text\]'"):
         embed("Juggle three pucks.")
 
 
 def test_the_shipped_embeddings_are_the_live_model_s():
     pytest.importorskip("sentence_transformers")
-    texts = list(DESCRIPTIONS.values())
+    texts = list(BUILT_IN.values())
     np.testing.assert_allclose(embeddings.embed_live(texts), [embed(text) for text in texts], atol=1e-5)
     assert embed("Shove the puck to the goal.") @ embed(CW10["push"]) > 0.8

@@ -9,6 +9,7 @@ from ssde.analysis.sensitivity import input_sensitivity
 from ssde.analysis.setting import sort_into_settings
 from ssde.analysis.verdicts import above_zero
 from ssde.records.policy import Policy
+from ssde.records.provenance import cpu_name
 from ssde.sac.actor import Form, Layer, Network
 from tests.helpers import ROOT, write_record
 
@@ -106,6 +107,21 @@ def test_allocation_time_sums_cotasp_s_two_parts(runs):
     theirs = runs("cotasp", [1] * 3, diagnostics=[[1, 1, "coding_seconds", 0.5], [2, 1, "dictionary_seconds", 0.5]])
     (finding,) = judged(6, ours + theirs)
     assert (finding.ours[:3], finding.paper, finding.verdict) == ("0.5", "6.4", NO)
+
+
+@pytest.mark.parametrize("where", ["provenance", "resumed_with"])
+def test_times_from_two_generations_of_one_cpu_are_not_compared(runs, tmp_path, where):
+    def on(family):
+        (tmp_path / "cpuinfo").write_text(f"cpu family\t: {family}\nmodel\t\t: 1\nmodel name\t: Same\n\n" * 2)
+        return {"packages": {}, "hardware": {"cpu": cpu_name(tmp_path / "cpuinfo"), "cores": 1, "device": "cpu"}}
+
+    rows = [[1, 1, "allocation_seconds", 2.0]]
+    both = runs("ssde", [1] * 3, diagnostics=rows) + runs("packnet", [1] * 3, diagnostics=rows)
+    for run in both:
+        run.record["provenance"] = on(25)
+    assert len(judged(6, both)) == 1
+    both[-1].record[where] = on(26) if where == "provenance" else [on(26)]
+    assert judged(6, both) == []
 
 
 def test_the_rules_for_masks_and_widths():

@@ -8,7 +8,7 @@ from ssde.methods import METHODS
 from ssde.training.fixed_data import fingerprint
 from ssde.training.method_check import check_method
 from tests.helpers import ROOT
-from tools.fingerprints import FILE, PRESETS, describe, shrunk_plan
+from tools.fingerprints import FILE, PRESETS, STALE, describe, shrunk_plan
 
 EXAMPLE = f"{ROOT}/examples/shrink_and_perturb.py:ShrinkAndPerturb"
 
@@ -18,9 +18,6 @@ def test_it_trains_repeats_resumes_and_keeps_its_promise(method):
     findings = list(check_method(method))
     assert len(findings) >= 4
     assert [finding for finding in findings if not finding.passed] == []
-
-
-STALE = "Stored runs are stale. Rerun or remove them, then: python -m tools.fingerprints"
 
 
 @pytest.mark.parametrize("method", METHODS)

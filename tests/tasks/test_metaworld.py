@@ -1,3 +1,6 @@
+import gc
+import weakref
+
 import gymnasium as gym
 import numpy as np
 import pytest
@@ -135,3 +138,18 @@ def test_features_are_of_about_unit_size_and_leave_the_observation_alone(version
     assert 0.3 < batch.std() < 1.5
     np.testing.assert_array_equal(batch[1], features("relative", observations[1]))
     np.testing.assert_array_equal(observations, before)
+
+
+@pytest.mark.parametrize("task", ["push", "drawer-close"])
+def test_closing_frees_the_simulator_without_the_collector(task):
+    gc.disable()
+    try:
+        env = ssde.make_env(task, seed=0)
+        env.step(np.zeros(4))
+        simulator = weakref.ref(env.simulator)
+        env.close()
+        env.close()
+        del env
+        assert simulator() is None
+    finally:
+        gc.enable()

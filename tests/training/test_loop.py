@@ -45,7 +45,7 @@ def test_evaluation_never_changes_training_and_the_seed_does(tmp_path):
 @pytest.mark.parametrize("method", ["cotasp", "hat", "packnet", "single-task"])
 def test_tasks_not_yet_begun_can_be_scored(tmp_path, method):
     run = probe_run(tmp_path, "run", method, **{"evaluation.all_tasks": True})
-    assert run.evaluations.query("training_position == 1 and position == 2")["mean_return"].notna().sum() == 3
+    assert run.evaluations.query("training_position == 1 and position == 2")["mean_return"].notna().sum() == 4
 
 
 def test_success_at_any_step_and_at_the_last():
@@ -53,7 +53,7 @@ def test_success_at_any_step_and_at_the_last():
         Episode(None, None, np.ones(3), np.array(flags), False, 3)
         for flags in ([0, 1, 0], [0, 0, 1], [0, 0, 0], [0, 0, 0])
     ]
-    assert score(episodes) == (4, 0.5, 0.25, 3)
+    assert score(episodes)[:4] == (4, 0.5, 0.25, 3)
 
 
 def test_a_task_with_no_success_flag_is_scored_by_return(tmp_path, cli):
@@ -109,10 +109,12 @@ def test_the_paper_preset_trains_at_table_5_s_sizes(tmp_path):
 
 
 def test_quick_learns_a_task_under_v1_rewards(tmp_path):
-    (tmp_path / "one.yaml").write_text("reward_version: v1\ntasks: [handle-press-side]")
+    # Another CPU's rounding acts as another seed. Not handle-press-side: on some seeds its v1 return stays high
+    # while its success falls.
+    (tmp_path / "one.yaml").write_text("reward_version: v1\ntasks: [window-close]")
     run = ssde.run(ssde.Config("ssde", tmp_path / "one.yaml", "quick", 0, {"eval_every": 10**6}), tmp_path / "run")
     assert run.evaluations["success_any"].iloc[-1] >= 0.8
-    assert run.evaluations["mean_return"].iloc[-1] > 10_000
+    assert run.evaluations["mean_return"].iloc[-1] > 100_000
 
 
 def test_tensorboard_logs_what_the_record_holds(tmp_path):

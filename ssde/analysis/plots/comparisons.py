@@ -8,7 +8,7 @@ from matplotlib.figure import Figure
 from ssde.analysis import metrics
 from ssde.analysis.groups import Group
 from ssde.analysis.paper import Printed
-from ssde.analysis.plots.style import BLUE, PAPER, colour, legend_below, name, new_figure
+from ssde.analysis.plots.style import BLUE, PAPER, colour, legend_below, marker, name, new_figure
 
 MEASURES: dict[str, Callable[[Group], metrics.Metric | None]] = {
     "P (final success rate)": metrics.performance,
@@ -61,11 +61,20 @@ def along_option(option: str, groups: Mapping[float, Group], printed: Mapping[fl
 def trade_off(
     groups: Sequence[Group], across: Callable[[Group], np.ndarray], label: str, title: str, log: bool = False
 ) -> Figure:
-    """P against another figure of each seed. The large mark is the mean."""
+    """P against another figure of each seed. The large mark is the mean.
+
+    On a `log` axis, groups with the same mean are drawn side by side, in a grey band.
+    """
     figure, (axes,) = new_figure(height=3.6 + 0.2 * (len(groups) // 3))
+    means = [across(group).mean() for group in groups]
     for index, group in enumerate(groups):
         method, x, y = group.config["method"], across(group), metrics.performance(group).per_seed
-        mark = {"color": colour(method), "marker": "osD^vP"[index % 6], "linestyle": ""}
+        if log and (ties := means.count(means[index])) > 1:
+            place, gap = means[:index].count(means[index]), 1.05
+            x = x * gap ** (place - (ties - 1) / 2)
+            if place == 0:
+                axes.axvspan(*(means[index] * gap ** (np.array([-ties, ties]) / 2)), color=PAPER, alpha=0.12, lw=0)
+        mark = {"color": colour(method), "marker": marker(method), "linestyle": ""}
         axes.plot(x, y, markersize=3.5, alpha=0.5, **mark)
         axes.plot([x.mean()], [y.mean()], markersize=8, label=f"{name(method)} (n = {len(y)})", **mark)
     axes.set(xlabel=label, ylabel="P (final success rate)", ylim=(0, 1.04), title=title)

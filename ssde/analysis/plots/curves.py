@@ -1,4 +1,4 @@
-"""Success against training steps."""
+"""Success, or return, against training steps."""
 
 import math
 from collections.abc import Sequence
@@ -11,6 +11,7 @@ from matplotlib.ticker import EngFormatter, MaxNLocator
 
 from ssde.analysis.groups import Group
 from ssde.analysis.plots.style import BLUE, VERMILION, colour, legend_below, name, new_figure
+from ssde.tasks.cheetah_tasks import PREFIX
 
 
 def _curve(group: Group, position: int, own: bool = False) -> pd.DataFrame:
@@ -19,7 +20,7 @@ def _curve(group: Group, position: int, own: bool = False) -> pd.DataFrame:
     for run in group.runs:
         table = run.evaluations[run.evaluations["position"] == position]
         table = table[table["training_position"] == position] if own else table
-        columns.append(table.set_index("step")["success_any"])
+        columns.append(table.set_index("step")[group.measure])
     return pd.concat(columns, axis=1).sort_index().ffill()
 
 
@@ -34,18 +35,20 @@ def _draw(axes: Axes, group: Group, curve: pd.DataFrame) -> None:
     if n > 1:
         axes.plot(curve.index, curve.to_numpy(), color=colour(method), linewidth=0.5, alpha=0.35)
     axes.plot(curve.index, curve.mean(axis=1), color=colour(method), linewidth=1.6, label=f"{name(method)} (n = {n})")
-    axes.set_ylim(-0.04, 1.04)
+    if group.measure == "success_any":
+        axes.set_ylim(-0.04, 1.04)
     axes.xaxis.set(major_formatter=EngFormatter(sep=""), major_locator=MaxNLocator("auto", steps=[1, 2, 5, 10]))
 
 
-def _panel_for_each_task(tasks: list[str], steps: str) -> tuple[Figure, np.ndarray]:
-    columns = min(len(tasks), 4)
+def _panel_for_each_task(group: Group, steps: str) -> tuple[Figure, np.ndarray]:
+    tasks, by_success = [task.removeprefix(PREFIX) for task in group.tasks], group.measure == "success_any"
+    columns = min(len(tasks), 4 if by_success else 2)
     rows = math.ceil(len(tasks) / columns)
-    figure, panels = new_figure(rows, columns, 1.0 + 1.45 * rows, sharey=True)
+    figure, panels = new_figure(rows, columns, 1.0 + (1.45 if by_success else 2.0) * rows, sharey=by_success)
     for index, axes in enumerate(panels):
         if index < len(tasks):
             axes.set_title(f"{index + 1} {tasks[index]}")
-            axes.set_ylabel("success rate" if index % columns == 0 else "")
+            axes.set_ylabel(("success rate" if by_success else "return an episode") if index % columns == 0 else "")
             axes.set_xlabel(steps if index + columns >= len(tasks) else "")
         else:
             axes.remove()
@@ -54,14 +57,14 @@ def _panel_for_each_task(tasks: list[str], steps: str) -> tuple[Figure, np.ndarr
 
 def learning_and_forgetting(groups: Sequence[Group]) -> Figure:
     """Each task's success over the whole run. The shaded part is its own training."""
-    figure, panels = _panel_for_each_task(groups[0].tasks, "steps of the run")
+    figure, panels = _panel_for_each_task(groups[0], "steps of the run")
     ends = _ends(groups[0])
     for index, axes in enumerate(panels):
         axes.axvspan(ends[index], ends[index + 1], color="#F0F0F0", zorder=0)
         axes.set_xlim(0, ends[-1])
         for group in reversed(groups):
             _draw(axes, group, _curve(group, index + 1))
-    legend_below(figure)
+    legend_below(figure, 4 if len(groups) == 4 else 3)
     return figure
 
 
@@ -81,7 +84,7 @@ def average_success(groups: Sequence[Group]) -> Figure:
 
 def against_reference(group: Group, reference: Group) -> Figure:
     """Each task's learning curve beside single-task SAC's, with the area between them coloured."""
-    figure, panels = _panel_for_each_task(group.tasks, "steps of the task")
+    figure, panels = _panel_for_each_task(group, "steps of the task")
     for index, axes in enumerate(panels):
         ours, theirs = (_curve(each, index + 1, own=True) for each in (group, reference))
         ours.index = theirs.index = ours.index - _ends(group)[index]

@@ -31,11 +31,24 @@ COLOURS = {
     "agem": "#AA4499",
     "mtl": "#663333",
     "mtl-popart": "#225555",
+    "csp": "#CC3311",
+    "rewire": "#009988",
+    "grapa": BLUE,
+    "grapa-reuse-all": SKY,
+    "grapa-fixed-rate": ORANGE,
+    "grapa-binary": PURPLE,
+    "lwf": VERMILION,
+    "separate": "#000000",
 }
 
 
 def colour(method: str) -> str:
     return COLOURS.get(method, "#555555")
+
+
+def marker(method: str) -> str:
+    """A second cue beside the colour, and like it the same in every figure."""
+    return "osD^vP"[list(COLOURS).index(method) % 6] if method in COLOURS else "X"
 
 
 def name(method: str) -> str:

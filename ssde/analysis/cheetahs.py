@@ -1,0 +1,67 @@
+"""The Brax chapter's tables, and claims 14 and 15."""
+
+from collections.abc import Iterator, Mapping, Sequence
+
+from ssde.analysis import intervals, returns
+from ssde.analysis.claims import judged
+from ssde.analysis.groups import Group
+from ssde.analysis.paper import NAMES, Paper
+from ssde.analysis.report import UNAVAILABLE
+from ssde.analysis.setting import Setting
+from ssde.analysis.tables import Rows
+from ssde.analysis.verdicts import NOT_RUN, Finding
+from ssde.tasks.cheetah_tasks import PREFIX
+
+_PRINTED_AS = dict(zip(returns.NAMES, ("P", "transfer", "F", "model_size"), strict=True))
+
+
+def normalised(groups: Mapping[str, Group | None], setting: Setting) -> Rows:
+    """Table 9, from our runs."""
+    rows = [["method", "n", *returns.NAMES]]
+    for label, group in groups.items():
+        cells = [NOT_RUN] * len(returns.NAMES)
+        if group:
+            cells = [
+                each.text() if each else UNAVAILABLE for each in returns.normalised(group, setting.groups).values()
+            ]
+        rows.append([label, str(len(group.runs) if group else 0), *cells])
+    return rows
+
+
+def as_printed(paper: Paper, sequence: str) -> Rows:
+    """The paper's own Table 9."""
+    rows = [["method", *returns.NAMES]]
+    for method in ("csp", "rewire", "ssde"):
+        rows.append([NAMES[method], *(str(paper.find(method, name, sequence) or "-") for name in _PRINTED_AS.values())])
+    return rows
+
+
+def speeds(groups: Mapping[str, Group]) -> Rows:
+    """Each task's return and speed when its training ended, beside those of uniform random actions."""
+    first = next(iter(groups.values()))
+    columns = {label: (group.scores.own, group.logged("speed")) for label, group in groups.items()}
+    columns["Random actions"] = first.logged("random_return"), first.logged("random_speed")
+    rows = [["policy", "n", "return", "speed (m/s)", "slowest seed (m/s)"]]
+    for index, task in enumerate(first.tasks):
+        rows.append([f"{index + 1} {task.removeprefix(PREFIX)}"])
+        for label, both in columns.items():
+            earned, speed = (values[:, index] for values in both)
+            means = intervals.mean(earned).text(0), intervals.mean(speed).text()
+            rows.append([label, str(len(speed)), *means, f"{speed.min():.2f}"])
+    return rows
+
+
+def findings(settings: Sequence[Setting], paper: Paper) -> list[Finding]:
+    return [finding for setting in settings for finding in _findings(setting, paper)]
+
+
+def _findings(setting: Setting, paper: Paper) -> Iterator[Finding]:
+    if not (ssde := setting.find("ssde")):
+        return
+    for method in ("csp", "rewire"):
+        if (rival := setting.find(method)) and (gap := returns.performance_difference(ssde, rival, setting.groups)):
+            printed = paper.lead("ssde", method, "P", setting.sequence)
+            yield judged(14, f"performance over {NAMES[method]}", printed, gap, setting)
+    if (gains := returns.early_gain(ssde, position=4, after=2)) is not None:
+        gain = intervals.mean(gains)
+        yield judged(15, "return gained before its training", "above 0", gain, setting)._replace(ours=gain.text(0))

@@ -1,0 +1,78 @@
+"""The GRAPA chapter's tables, and claims 17 to 20."""
+
+from collections.abc import Iterator, Mapping, Sequence
+
+import numpy as np
+from scipy.stats import spearmanr
+
+from ssde.analysis import intervals, metrics
+from ssde.analysis.claims import judged
+from ssde.analysis.groups import Group
+from ssde.analysis.paper import NAMES, Paper
+from ssde.analysis.setting import Setting
+from ssde.analysis.tables import Rows
+from ssde.analysis.verdicts import NOT_RUN, Finding, holds
+
+RIVALS = {18: ("packnet", "lwf"), 19: ("grapa-reuse-all", "grapa-fixed-rate"), 20: ("grapa-binary",)}
+DIFFICULTIES = {
+    "base_accuracy": "base accuracy (share)",
+    "separability": "separability (ratio)",
+    "complexity": "complexity (pixel spread)",
+}
+
+
+def summary(groups: Mapping[str, Group | None], setting: Setting, paper: Paper) -> Rows:
+    rows = [["method", "n", "accuracy", "F", "left free", "parameters", "CPU minutes", "the paper's accuracy"]]
+    for label, group in groups.items():
+        cells = ["0", *[NOT_RUN] * 5]
+        if group:
+            forgetting, free = metrics.forgetting(group), group.logged("free_share")[:, -1].mean()
+            assert forgetting
+            cells = [
+                str(len(group.runs)),
+                metrics.performance(group).estimate.text(3),
+                f"{forgetting.estimate.value:.3f}",
+                "-" if np.isnan(free) else f"{free:.1%}",
+                f"{group.logged('parameter_count')[:, -1].mean():,.0f}",
+                f"{np.mean([run.record['cpu_seconds'] for run in group.runs]) / 60:.1f}",
+            ]
+        printed = paper.find(label, "P", setting.sequence)
+        rows.append([label, *cells, f"{printed.value:.3f} ({printed.benchmark})" if printed else "-"])
+    return rows
+
+
+def by_task(groups: Mapping[str, Group]) -> Rows:
+    """Each task's test accuracy at the run's end, as the mean over seeds."""
+    rows = [["task", *(f"{label} (n = {len(group.runs)})" for label, group in groups.items())]]
+    for index, task in enumerate(next(iter(groups.values())).tasks):
+        rows.append([task, *(f"{group.scores.final[:, index].mean():.3f}" for group in groups.values())])
+    return rows
+
+
+def rate_correlations(group: Group) -> Rows:
+    """Spearman's correlation of the chosen rate with each measure of a task, taken within each seed."""
+    rows = [["measure", "n", "rank correlation with the pruning rate"]]
+    for name, label in DIFFICULTIES.items():
+        pairs = zip(group.logged(name), group.logged("pruning_rate"), strict=True)
+        found = [spearmanr(x, y).statistic for x, y in pairs if np.ptp(x) and np.ptp(y)]
+        rows.append([label, str(len(found)), intervals.mean(np.array(found)).text() if found else "-"])
+    return rows
+
+
+def findings(settings: Sequence[Setting], paper: Paper) -> list[Finding]:
+    return [finding for setting in settings for finding in _findings(setting, paper)]
+
+
+def _findings(setting: Setting, paper: Paper) -> Iterator[Finding]:
+    if not (grapa := setting.find("grapa")):
+        return
+    drift = max(run.diagnostic("logit_drift")["value"].max() for run in grapa.runs)
+    lost = np.abs(grapa.scores.own - grapa.scores.final).max()
+    ours, verdict = f"{lost:.3f}; logits moved by {drift:g}", holds(drift == lost == 0, setting.preset)
+    yield Finding(17, "largest loss of accuracy", "0", ours, len(grapa.runs), str(setting), verdict)
+    for claim, methods in RIVALS.items():
+        for method in methods:
+            if rival := setting.find(method):
+                gap = intervals.difference(*(metrics.performance(group).per_seed for group in (grapa, rival)))
+                printed = paper.lead("grapa", method, "P", setting.sequence, digits=3)
+                yield judged(claim, f"accuracy over {NAMES[method]}", printed, gap, setting)._replace(ours=gap.text(3))

@@ -1,0 +1,66 @@
+"""Table 9's metrics, for tasks that are scored by their return. Each is in units of single-task SAC's."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from ssde.analysis import intervals
+from ssde.analysis.groups import Group
+from ssde.analysis.intervals import Estimate
+from ssde.analysis.metrics import reference_of
+
+NAMES = ("performance", "transfer", "forgetting", "model size")
+LOWEST_REFERENCE = 100.0
+"""A cheetah that earns less than this all but stands still, and dividing by its return would blow up noise."""
+
+
+def normalised(group: Group, among: Sequence[Group]) -> dict[str, Estimate | None]:
+    """With r the single-task return on a task, averaged over seeds before dividing:
+
+    performance is the mean of final / r; transfer is that of own / r, less 1; forgetting is that of
+    (own - final) / r. So performance = 1 + transfer - forgetting. Model size is in single-task actors.
+    All are None without single-task runs, and the first three are if any r is near or below zero.
+    """
+    found: dict[str, Estimate | None] = dict.fromkeys(NAMES)
+    if (match := reference_of(group, among)) is None:
+        return found
+    reference, tasks = match
+    one_actor = reference.logged("parameter_count")[0, 0]
+    found["model size"] = intervals.mean(group.logged("parameter_count")[:, -1] / one_actor)
+    base, (final, own, _) = reference.scores.own[:, tasks], group.scores
+    if base.mean(axis=0).min() < LOWEST_REFERENCE:
+        return found
+
+    def ratio(returns: np.ndarray, less: float = 0.0) -> Estimate:
+        estimate = intervals.estimate(lambda a, b: _share(a, b) - less, returns, base)
+        return estimate._replace(low=None, high=None) if group is reference else estimate  # it is its own unit
+
+    found["performance"] = ratio(final)
+    if not group.config["interleaved"]:
+        found["transfer"], found["forgetting"] = ratio(own, 1), ratio(own - final)
+    return found
+
+
+def performance_difference(ours: Group, theirs: Group, among: Sequence[Group]) -> Estimate | None:
+    """One group's performance minus another's. A resample draws their shared reference once for both."""
+    if (match := reference_of(ours, among)) is None or normalised(ours, among)["performance"] is None:
+        return None
+    samples = ours.scores.final, theirs.scores.final, match[0].scores.own[:, match[1]]
+    return intervals.estimate(lambda a, b, base: _share(a - b, base), *samples)
+
+
+def _share(returns: np.ndarray, reference: np.ndarray) -> np.ndarray:
+    """A resample may hold a failed seed alone, so the floor holds here too."""
+    return (returns / np.maximum(reference, LOWEST_REFERENCE)).mean(axis=-1)
+
+
+def early_gain(group: Group, position: int, after: int) -> np.ndarray | None:
+    """For each seed, a task's return once position `after` has ended, less its return before the first step."""
+    gains = []
+    for run in group.runs:
+        table = run.evaluations
+        table = table[(table["position"] == position) & (table["training_position"] <= after)]
+        if not len(table) or table["step"].iloc[0] != 0:
+            return None
+        gains.append(table["mean_return"].iloc[-1] - table["mean_return"].iloc[0])
+    return np.array(gains)

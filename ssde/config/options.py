@@ -1,0 +1,51 @@
+"""Settings by their dotted names, as `--set` takes them."""
+
+from numbers import Integral
+from typing import Any
+
+from ssde.config.schema import Section, build
+from ssde.config.settings import MAX_SEED
+from ssde.errors import UserError, unknown
+
+Schema = dict[str, type[Section]]
+"""Each section by its prefix."""
+
+
+def dotted(section: str, name: str) -> str:
+    return f"{section}.{name}" if section else name
+
+
+def build_sections(schema: Schema, values: dict[str, Any]) -> dict[str, Section]:
+    homes = {dotted(section, name): (section, name) for section in schema for name in schema[section].model_fields}
+    grouped: dict[str, dict[str, Any]] = {section: {} for section in schema}
+    for key, value in values.items():
+        if key not in homes:
+            raise unknown("option", key, homes)
+        section, name = homes[key]
+        grouped[section][name] = value
+    return {section: build(schema[section], grouped[section], dotted(section, "")) for section in schema}
+
+
+def flatten(sections: dict[str, Section]) -> dict[str, Any]:
+    return {
+        dotted(section, name): value
+        for section, values in sections.items()
+        for name, value in values.model_dump(mode="json").items()
+    }
+
+
+def table_of(schema: Schema, presets: dict[str, dict[str, Any]]) -> list[list[str]]:
+    """A header, then every option with its value in each preset, and its meaning."""
+    columns = [flatten(build_sections(schema, values)) for values in presets.values()]
+    rows = [["option", *presets, "meaning"]]
+    for section, kind in schema.items():
+        for name, about in kind.model_fields.items():
+            key = dotted(section, name)
+            rows.append([key, *(str(values[key]).lower() for values in columns), str(about.description)])
+    return rows
+
+
+def check_seed(seed: Any) -> int:
+    if isinstance(seed, bool) or not isinstance(seed, Integral) or not 0 <= int(seed) <= MAX_SEED:
+        raise UserError(f"The seed must be a whole number from 0 to {MAX_SEED}, not {seed!r}.")
+    return int(seed)

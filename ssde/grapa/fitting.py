@@ -1,0 +1,151 @@
+"""Training a model on one task, and scoring it."""
+
+import math
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from functools import partial
+from typing import NamedTuple
+
+import jax
+import jax.numpy as jnp
+import numpy as np
+import optax
+from flax import linen as nn
+
+from ssde.errors import RunError
+from ssde.grapa.augment import DRAWS, prepare
+from ssde.grapa.config import TrainingOptions
+from ssde.grapa.data.images import Images
+from ssde.grapa.data.loading import Lessons
+from ssde.grapa.data.sources import Preparation
+from ssde.grapa.networks import Arrays, Model, Weights, forward
+from ssde.sac.actor import Array
+from ssde.sac.agent import Trained
+
+CHUNK = 120
+"""Images scored at once."""
+CALIBRATION = 240
+"""Images that set the batch norms' statistics."""
+_ABSENT = -1e9
+
+
+class Teacher(NamedTuple):
+    """A model whose outputs are to be kept."""
+
+    model: Model
+    classes: Array
+    """Booleans of shape (heads, classes): which outputs."""
+    coefficient: Array
+    temperature: Array
+
+
+class _Job(NamedTuple):
+    """What stays the same through a phase of training."""
+
+    statistics: Arrays
+    trainable: Arrays
+    head: Array
+    classes: Array
+    shift_and_scale: Array
+    teacher: Teacher | None
+
+
+def distillation(logits: Array, targets: Array, teacher: Teacher) -> Array:
+    """The sum over old tasks of T^2 KL(old || new), between probabilities softened by T."""
+    new, old = (
+        jax.nn.log_softmax(jnp.where(teacher.classes[:, None], each / teacher.temperature, _ABSENT))
+        for each in (logits, targets)
+    )
+    return teacher.coefficient * teacher.temperature**2 * (jnp.exp(old) * (old - new)).sum((0, 2)).mean()
+
+
+@partial(jax.jit, static_argnums=(0, 1))
+def _update(
+    backbone: nn.Module, preparation: Preparation, job: _Job, now: Trained, batch: Images, draws: Array, rate: Array
+) -> tuple[Trained, Arrays, Array]:
+    """One step of Adam. It returns the gradient of every kernel too, frozen or not, and the loss."""
+    x = prepare(batch.pixels, preparation, job.shift_and_scale, draws)
+
+    def loss_of(weights: Weights) -> Array:
+        logits = forward(backbone, Model(weights, job.statistics), x, train=True)[0]
+        own = jnp.where(jnp.arange(logits.shape[-1]) < job.classes, logits[job.head], _ABSENT)
+        loss = optax.softmax_cross_entropy_with_integer_labels(own, batch.labels).mean()
+        if job.teacher is None:
+            return loss
+        return loss + distillation(logits, forward(backbone, job.teacher.model, x, train=False)[0], job.teacher)
+
+    loss, gradient = jax.value_and_grad(loss_of)(now.params)
+    trainable = jax.tree.map(lambda _: True, now.params)._replace(kernels=job.trainable)
+    return now.step(gradient, rate, trainable), gradient.kernels, loss
+
+
+@partial(jax.jit, static_argnums=(0, 1, 2))
+def _apply(
+    backbone: nn.Module, preparation: Preparation, train: bool, model: Model, pixels: Array, shift_and_scale: Array
+) -> tuple[Array, Arrays]:
+    return forward(backbone, model, prepare(pixels, preparation, shift_and_scale), train)
+
+
+def logits_of(backbone: nn.Module, model: Model, lessons: Lessons, pixels: np.ndarray, head: int = 0) -> np.ndarray:
+    """Of shape (images, the task's classes). The last chunk is filled up, so that nothing compiles anew."""
+    index = np.resize(np.arange(len(pixels)), (math.ceil(len(pixels) / CHUNK), CHUNK))
+    apply = partial(_apply, backbone, lessons.preparation, False, jax.device_put(model))
+    chunks = [np.asarray(apply(pixels[rows], lessons.shift_and_scale)[0])[head] for rows in index]
+    return np.concatenate(chunks)[: len(pixels), : lessons.classes]
+
+
+@dataclass(frozen=True)
+class Coach:
+    """Trains models on one task. It has no test image, so nothing that it guides can depend on one."""
+
+    backbone: nn.Module
+    options: TrainingOptions
+    lessons: Lessons
+    rng: np.random.Generator
+    pulse: Callable[[], None] = lambda: None
+    """Called at each update. It may raise, to stop the run."""
+    head: int = 0
+
+    def epochs(
+        self, model: Model, trainable: Arrays | None, count: int, rate: float, teacher: Teacher | None = None
+    ) -> Iterator[tuple[Model, Arrays]]:
+        """After each epoch: the model, and the epoch's mean gradient for its kernels. None means that all train."""
+        lessons, size = self.lessons, self.options.batch_size
+        if trainable is None:
+            trainable = {name: np.ones(kernel.shape, bool) for name, kernel in model.weights.kernels.items()}
+        job = _Job(model.statistics, trainable, self.head, lessons.classes, lessons.shift_and_scale, teacher)
+        update = partial(_update, self.backbone, lessons.preparation, jax.device_put(job))
+        now, batches = Trained.fresh(model.weights), math.ceil(len(lessons.train.labels) / size)
+        for epoch in range(count):
+            total = dict.fromkeys(trainable, 0.0)
+            order = np.resize(self.rng.permutation(len(lessons.train.labels)), (batches, size))
+            for number, rows in enumerate(order, epoch * batches):
+                self.pulse()
+                step = np.float32(rate * (1 + math.cos(math.pi * number / (count * batches))) / 2)
+                draws = self.rng.random((size, DRAWS), np.float32)
+                now, gradient, loss = update(now, lessons.train.rows(rows), draws, step)
+                if not math.isfinite(loss):
+                    raise RunError("The loss became NaN or infinite. Try a lower training.learning_rate.")
+                total = {name: total[name] + np.asarray(gradient[name]) / batches for name in total}
+            yield model._replace(weights=jax.device_get(now.params)), total
+
+    def fit(self, model: Model, trainable: Arrays | None, epochs: int, teacher: Teacher | None = None) -> Model:
+        for trained, _ in self.epochs(model, trainable, epochs, self.options.learning_rate, teacher):
+            model = trained
+        return self.calibrated(model)
+
+    def gradient(self, model: Model) -> Arrays:
+        """The mean over one epoch, with nothing trained."""
+        return next(self.epochs(model, None, 1, rate=0.0))[1]
+
+    def calibrated(self, model: Model) -> Model:
+        """With statistics from its final weights. A running mean would lag behind in a retraining of a few steps."""
+        lessons = self.lessons
+        pixels = lessons.train.pixels[np.linspace(0, len(lessons.train.pixels) - 1, CALIBRATION).astype(int)]
+        statistics = _apply(self.backbone, lessons.preparation, True, model, pixels, lessons.shift_and_scale)[1]
+        return model._replace(statistics=jax.device_get(statistics))
+
+    def accuracy(self, model: Model) -> float:
+        """On the validation images."""
+        pixels, labels = self.lessons.validation
+        return float(np.mean(logits_of(self.backbone, model, self.lessons, pixels, self.head).argmax(-1) == labels))
