@@ -1,0 +1,99 @@
+"""Add today's interface to the list that later versions are held to: python -m tools.released_interface
+
+A line states one thing that a user's program, or a stored checkpoint, may rely on. Lines are only ever added.
+"""
+
+import argparse
+import dataclasses
+import inspect
+import pkgutil
+from collections.abc import Iterable, Iterator
+from importlib import import_module
+from pathlib import Path
+from typing import Any
+
+import ssde
+from ssde.cli.parser import make_parser
+from ssde.config.options import table_of
+from ssde.config.presets import PRESETS
+from ssde.config.request import option_rows
+from ssde.grapa import config as grapa
+from ssde.methods import METHODS, find_method
+from ssde.methods.base import Context
+from ssde.records.policy import Policy
+from ssde.sac.agent import Agent
+from ssde.tasks.sequences import SEQUENCES
+
+LIST = Path(__file__).parents[1] / "tests/released/interface.txt"
+
+
+def signature(name: str, function: Any) -> Iterator[str]:
+    """Each argument with its place and default. The first line changes if a new argument is required."""
+    parameters = inspect.signature(function).parameters.values()
+    variable = inspect.Parameter.VAR_POSITIONAL, inspect.Parameter.VAR_KEYWORD
+    required = [each.name for each in parameters if each.default is each.empty and each.kind not in variable]
+    yield f"{name}({', '.join(required)})"
+    for place, each in enumerate(parameters, 1):
+        if each.default is not each.empty:
+            where = "by name" if each.kind is each.KEYWORD_ONLY else f"in place {place}"
+            yield f"{name} takes {each.name}={each.default!r} {where}"
+
+
+def _python() -> Iterator[str]:
+    for thing in [*(getattr(ssde, name) for name in ssde.__all__), Context, Policy, Agent]:
+        name = f"ssde.{thing.__name__}" if thing.__name__ in ssde.__all__ else f"{thing.__module__}.{thing.__name__}"
+        yield name
+        if not inspect.isclass(thing):
+            yield from signature(name, thing)
+        elif not issubclass(thing, BaseException):
+            yield from signature(name, thing)
+            for member, value in inspect.getmembers(thing):
+                if not member.startswith("_") and not hasattr(tuple, member):
+                    ours = inspect.isroutine(value) and value.__module__.startswith("ssde.")
+                    yield from signature(f"{name}.{member}", value) if ours else [f"{name}.{member}"]
+
+
+def _commands() -> Iterator[str]:
+    (commands,) = (action for action in make_parser()._actions if isinstance(action, argparse._SubParsersAction))
+    for command, parser in commands.choices.items():
+        for action in parser._actions:
+            for flag in action.option_strings or [action.dest]:
+                yield f"ssde {command} {flag}"
+                yield from (f"ssde {command} {flag} {choice}" for choice in action.choices or ())
+
+
+def _names() -> Iterator[str]:
+    kinds: dict[str, Iterable[str]] = {
+        "method": METHODS,
+        "sequence": SEQUENCES,
+        "preset": PRESETS,
+        "option": [row[0] for row in option_rows()[1:]],
+        "grapa method": grapa.METHODS,
+        "grapa sequence": grapa.SEQUENCES,
+        "grapa option": [row[0] for row in table_of(grapa.SCHEMA, grapa.PRESETS)[1:]],
+    }
+    return (f"{kind} {name}" for kind, names in kinds.items() for name in names)
+
+
+def _checkpoints() -> Iterator[str]:
+    """A checkpoint names each field of its method, and each named tuple by its module."""
+    for method in METHODS:
+        names = {field.name for field in dataclasses.fields(find_method(method)[1])} - {"spec", "options"}
+        yield from (f"checkpoint field {method}.{name}" for name in names)
+    for package in map(import_module, ("ssde.sac", "ssde.methods")):
+        for found in pkgutil.iter_modules(package.__path__, f"{package.__name__}."):
+            for name, kind in vars(import_module(found.name)).items():
+                if inspect.isclass(kind) and hasattr(kind, "_fields") and kind.__module__ == found.name:
+                    yield f"checkpoint tuple {found.name}.{name}({', '.join(kind._fields)})"
+
+
+def current() -> set[str]:
+    return {*_python(), *_commands(), *_names(), *_checkpoints()}
+
+
+def released() -> set[str]:
+    return set(LIST.read_text().splitlines())
+
+
+if __name__ == "__main__":
+    LIST.write_text("".join(f"{line}\n" for line in sorted(released() | current())))
