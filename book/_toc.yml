@@ -19,7 +19,11 @@ parts:
       - file: notebooks/ablations
       - file: notebooks/sensitivity
       - file: notebooks/dormancy
+      - file: notebooks/brax
       - file: notebooks/cost
+  - caption: A second paper
+    chapters:
+      - file: notebooks/grapa
   - caption: Guide
     chapters:
       - file: guide/install
@@ -30,5 +34,6 @@ parts:
       - file: guide/sweeps
       - file: guide/own-tasks
       - file: guide/own-method
+      - file: guide/images
       - file: guide/records
       - file: guide/developing

@@ -5,7 +5,7 @@ references: false
 groups:
   - methods: [ssde, single-task]
     seeds: [0, 1, 2]
-  - methods: [cotasp, packnet]
+  - methods: [cotasp, packnet, clonex, finetune]
     seeds: [0]
 paper:
   groups:

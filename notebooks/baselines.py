@@ -10,9 +10,8 @@
 # # The methods
 #
 # All methods run on one loop and one SAC. Within a preset they have the same steps, learner settings and evaluation
-# episodes, and, but for the exceptions below, the same resets
-# when the task changes. Baselines have a head for each task, as in Continual
-# World. Each is one short file in `ssde/methods/`, and [yours can be too](../guide/own-method.md).
+# episodes, and, but for the exceptions below, the same resets when the task changes. Baselines have a head for each
+# task, as in Continual World. Each is one short file in `ssde/methods/`, and [yours can be too](../guide/own-method.md).
 
 # %% tags=["parameters"]
 preset = None  # None takes the experiment's own
@@ -52,13 +51,14 @@ book.Table(rows)
 # | `agem` | a second gradient in each update | The actor's and the critics' gradients are projected separately, since they are taken in turn. |
 # | `clonex` | a cloning term on stored states | It has no gradient clip. |
 # | `mtl`, `mtl-popart` | none; all tasks at once, for the same total of steps | The learning rate is the preset's. PopArt's moments follow the raw targets, and every critic's head is rescaled. |
+# | `csp`, `rewire` | a pass through every anchor; soft sorts of each layer | See [the Brax chapter](brax.ipynb). |
 #
 # Continual World keeps the critic from task to task, and CoTASP and SSDE reset it. Here it is reset for all, except in
 # the methods that replay old data or whose own paper keeps it. `--set protocol.reset_critic=false` changes that.
 #
 # ## Coefficients
 #
-# The published coefficients belong to unscaled v1 rewards. So each method that has one got the same small search: three
+# The published coefficients belong to unscaled v1 rewards. So each method of Table 3 that has one got the same small search: three
 # values, on `cw3` at `quick`, with a seed that no result uses. The highest P wins. A tie goes to the higher AUC, then to the
 # smaller value. The winner is
 # the default in every preset. With one seed on three easy tasks, this finds the order of magnitude at best.

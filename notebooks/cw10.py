@@ -76,7 +76,8 @@ for setting in study.settings:
 # %% [markdown]
 # ## Performance against size
 #
-# A size counts the numbers needed to play every task, in units of fine-tuning's.
+# A size counts the numbers needed to play every task, in units of fine-tuning's. Methods in one grey band have the same
+# size. The runs come from CPUs of different speeds, so their minutes say what a run costs, and do not rank the methods.
 
 # %% tags=["hide-input"]
 for setting in study.settings:
@@ -99,6 +100,9 @@ for setting in study.settings:
 # Below the `paper` preset, a task gets a small part of the paper's steps and a learner tuned for that budget. A success
 # rate of ours is therefore no test of the paper's, and only the order of the methods is judged. The paper's baseline
 # rows seem to come from other papers, under another protocol: see [Differences from the paper](../differences.md).
+#
+# The tasks of easy10 ask little of a network, so any method that keeps its old tasks can end near 1 there. A tie on
+# easy10 does not show that two methods would tie on harder tasks.
 
 # %% tags=["hide-cell"]
 book.Table(tables.as_printed(study.paper, "cw10-v1"), "The paper's Table 3, CW10-v1")

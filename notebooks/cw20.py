@@ -13,13 +13,8 @@
 #
 # CW20 plays CW10 twice. A repeated task is a new task, with its own masks. The paper reports a lower P here than on
 # CW10. One reason may be capacity. If a task has a share $a$ of each layer's units, drawn independently, then the share
-# of task $k$'s weights that is still trainable is about
-#
-# $$
-# (1 - a^2)^{k-1} \quad \text{between hidden layers, but only} \quad (1 - a)^{k-1} \quad \text{in the first and last.}
-# $$
-#
-# Those two fill by whole units, because every task uses every input and output.
+# of task $k$'s weights that is still trainable is about $(1 - a^2)^{k-1}$ between hidden layers, but only
+# $(1 - a)^{k-1}$ in the first and last. Those two fill by whole units, because every task uses every input and output.
 #
 # ```{literalinclude} /../ssde/allocation/capacity.py
 # :pyobject: trainable_shares
@@ -68,6 +63,9 @@ book.Text(
 
 # %% [markdown]
 # ## What that does to the second pass
+#
+# One failed task lowers a pass's P by 0.1, and stick-pull can fail [with every weight free](dormancy.ipynb). Read a drop
+# beside the AUC and the number of seeds.
 
 # %% tags=["hide-input"]
 for setting in settings:

@@ -66,7 +66,7 @@ for succeeded, label, ink in ((True, "successful", BLUE), (False, "failed", VERM
         book.show(book.Text(f"None of these runs has a {label} policy."))
 if lines:
     figure = by_category(GROUPS, lines, "position that is moved", "share of the sensitivity")
-    book.picture(figure, "dormancy-inputs", "Sensitivity to each group of inputs")
+    book.picture(figure, "dormancy-inputs", "Sensitivity to each group of inputs", digits=2)
 
 # %% [markdown]
 # ## Which units each score picks
@@ -92,8 +92,9 @@ else:
 # ## How we differ
 #
 # The paper shows one policy of each kind, and does not give the size of its shift. We take every policy that the runs
-# produced, of several methods. Below the `paper` preset the networks see differences of positions, such as the goal
-# minus the cup, so an untrained network already responds to the goal.
+# produced, of several methods, so a difference between the two kinds may be one between methods. Below the `paper`
+# preset the networks see differences of positions, such as the goal minus the cup, so an untrained network already
+# responds to the goal.
 #
 # ## Verdict
 

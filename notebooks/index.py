@@ -12,6 +12,7 @@
 # [SSDE](https://openreview.net/forum?id=3ENBquM4b4) teaches one network a sequence of robot tasks. It gives each task a
 # sparse sub-network, chosen from the task's description, and it resets units that stop responding. This book checks the
 # paper's claims with an independent implementation. Code computes every verdict below from the records of real runs.
+# Claims 17 to 20 are a second paper's: [GRAPA](grapa.ipynb), which shares one network among image tasks.
 #
 # Most runs are far smaller than the paper's, and their verdicts say so. Start with the
 # [quickstart](quickstart.ipynb), or see [how we differ](../differences.md) and
@@ -27,6 +28,7 @@ seeds = None  # likewise
 results = "results"  # the folder to read runs from
 train = False  # train the missing runs, in `out`
 out = "runs"
+data = None  # the folder of GRAPA's images, for training
 
 # %% tags=["remove-input"]
 from ssde import book
@@ -56,5 +58,6 @@ book.Table(tables.findings(findings))
 # | 10, 11 | [Ablations](ablations.ipynb) |
 # | 12 | [Beta and tau](sensitivity.ipynb) |
 # | 13 | [Dormancy](dormancy.ipynb) |
-# | 14, 15 | none: the package has no Brax tasks |
+# | 14, 15 | [Brax](brax.ipynb) |
 # | 16 | [Cost](cost.ipynb) |
+# | 17 to 20 | [GRAPA](grapa.ipynb) |

@@ -35,7 +35,7 @@ show_tasks([task.env for task in tasks], given.seed, "tasks")
 # ## Descriptions
 #
 # These lines are all that SSDE knows of a task before it trains. Those of CW10 are the paper's Table 11, which takes
-# them from CoTASP (Yang et al., 2023). `ssde list tasks` shows all 50.
+# them from CoTASP (Yang et al., 2023). `ssde list tasks` shows those of all 50 Meta-World tasks, and of the cheetahs.
 
 # %% tags=["hide-input"]
 rows = [[str(position), task.env, task.description] for position, task in enumerate(tasks, 1)]

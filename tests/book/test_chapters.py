@@ -17,6 +17,7 @@ from tests.book.made_up import write_job
 from tests.helpers import ROOT, contents
 
 ON_RUNS = ["cw10", "cw20", "transfer", "utilization", "allocation_time", "ablations", "sensitivity", "dormancy", "cost"]
+ON_RUNS += ["brax", "grapa"]
 
 
 @pytest.fixture(scope="module")

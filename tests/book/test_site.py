@@ -45,6 +45,9 @@ def test_a_page_renders_offline_at_desktop_and_phone_width(browser, name):
         assert page.locator("mjx-merror, .output.stderr, .output.traceback").count() == 0
         assert page.evaluate("[...document.querySelectorAll('article img')].every(e => e.naturalWidth > 0)")
 
+        wide = "[...document.querySelectorAll('.ssde-table, mjx-container[display]')]"
+        assert page.evaluate(f"{wide}.filter(e => e.scrollWidth > e.clientWidth + 2).map(e => e.innerText)") == []
+
         for link in map(urlsplit, page.evaluate("[...document.links].map(e => e.href)")):
             if link.scheme == "file":
                 target = Path(unquote(link.path))
