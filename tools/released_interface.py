@@ -4,7 +4,6 @@ A line states one thing that a user's program, or a stored checkpoint, may rely 
 """
 
 import argparse
-import dataclasses
 import inspect
 import pkgutil
 from collections.abc import Iterable, Iterator
@@ -19,7 +18,7 @@ from ssde.config.presets import PRESETS
 from ssde.config.request import option_rows
 from ssde.grapa import config as grapa
 from ssde.methods import METHODS, find_method
-from ssde.methods.base import Context
+from ssde.methods.base import Context, stored_fields
 from ssde.records.policy import Policy
 from ssde.sac.agent import Agent
 from ssde.tasks.sequences import SEQUENCES
@@ -34,7 +33,7 @@ def signature(name: str, function: Any) -> Iterator[str]:
     required = [each.name for each in parameters if each.default is each.empty and each.kind not in variable]
     yield f"{name}({', '.join(required)})"
     for place, each in enumerate(parameters, 1):
-        if each.default is not each.empty:
+        if each.default is not each.empty and not each.name.startswith("_"):
             where = "by name" if each.kind is each.KEYWORD_ONLY else f"in place {place}"
             yield f"{name} takes {each.name}={each.default!r} {where}"
 
@@ -78,8 +77,7 @@ def _names() -> Iterator[str]:
 def _checkpoints() -> Iterator[str]:
     """A checkpoint names each field of its method, and each named tuple by its module."""
     for method in METHODS:
-        names = {field.name for field in dataclasses.fields(find_method(method)[1])} - {"spec", "options"}
-        yield from (f"checkpoint field {method}.{name}" for name in names)
+        yield from (f"checkpoint field {method}.{name}" for name in stored_fields(find_method(method)[1]))
     for package in map(import_module, ("ssde.sac", "ssde.methods")):
         for found in pkgutil.iter_modules(package.__path__, f"{package.__name__}."):
             for name, kind in vars(import_module(found.name)).items():

@@ -1,7 +1,7 @@
 """The method seam. A method is an immutable pytree whose fields are its memory."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, fields
 from typing import Any, ClassVar, Self
 
 import jax
@@ -12,7 +12,7 @@ from ssde.config.plan import Plan
 from ssde.config.schema import Section
 from ssde.sac.actor import Network
 from ssde.sac.agent import Agent
-from ssde.sac.hooks import Hooks, Spec, Tree
+from ssde.sac.hooks import CLASS_FIELD, Hooks, Spec, Tree
 from ssde.sac.replay import Buffer
 
 NO_KEY = np.zeros(2, np.uint32)
@@ -123,3 +123,8 @@ class Method(Hooks):
     def stored_transitions(self) -> int:
         """Old data in the method's own memory."""
         return 0
+
+
+def stored_fields(method: type[Method]) -> list[str]:
+    """The fields that a checkpoint holds. The others follow from the plan."""
+    return [field.name for field in fields(method) if field.name not in ("spec", "options", CLASS_FIELD)]

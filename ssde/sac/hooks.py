@@ -1,5 +1,6 @@
 """The traced half of the method seam: what the learner asks of a method inside `jit`."""
 
+import inspect
 from collections.abc import Callable
 from typing import Any, ClassVar, NamedTuple
 
@@ -15,6 +16,7 @@ from ssde.sac.replay import Batch
 
 Tree = Any
 """Any pytree of arrays."""
+CLASS_FIELD = "_class"
 
 
 class Spec(NamedTuple):
@@ -53,6 +55,16 @@ class Hooks(struct.PyTreeNode):
     """The critics have a head for each task."""
     mixes_tasks: ClassVar[bool] = False
     """A batch may hold several tasks, so hooks get one `task` for each row."""
+
+    def __init_subclass__(cls, **options: Any) -> None:
+        """Give each class a static field that holds the class.
+
+        JAX 0.10 takes two dataclasses with equal fields for one structure, so `jit` would now and then run one method's
+        compiled update for another.
+        """
+        cls.__annotations__ = inspect.get_annotations(cls) | {CLASS_FIELD: type}
+        setattr(cls, CLASS_FIELD, struct.field(pytree_node=False, default=cls, kw_only=True, repr=False))
+        super().__init_subclass__(**options)
 
     @property
     def width(self) -> int:

@@ -10,7 +10,7 @@ import numpy as np
 
 from ssde.config.plan import Plan
 from ssde.errors import RunError
-from ssde.methods.base import Context, Method
+from ssde.methods.base import Context, Method, stored_fields
 from ssde.records.policy import Policy, PolicyStore
 from ssde.sac.actor import Network
 from ssde.sac.agent import Agent, Trained
@@ -89,9 +89,8 @@ class Trainer:
     def state(self) -> dict[str, Any]:
         if not all(np.isfinite(leaf).all() for leaf in jax.tree.leaves(self.agent)):
             raise self._diverged("A weight")
-        names = [field.name for field in dataclasses.fields(self.method) if field.name not in ("spec", "options")]
         return {
-            "method": {name: getattr(self.method, name) for name in names},
+            "method": {name: getattr(self.method, name) for name in stored_fields(type(self.method))},
             "agent": self.agent,
             "buffer": self.buffer.state(),
             "player": self.player.state,

@@ -1,11 +1,14 @@
 import json
+from itertools import combinations
 
+import jax
 import numpy as np
 import pytest
 
 import ssde
 from ssde.methods import METHODS
 from ssde.training.fixed_data import fingerprint
+from ssde.training.loop import make_spec
 from ssde.training.method_check import check_method
 from tests.helpers import ROOT
 from tools.fingerprints import FILE, PRESETS, STALE, describe, shrunk_plan
@@ -28,6 +31,26 @@ def test_the_losses_on_fixed_data_are_those_that_the_stored_runs_had(method):
 
 def test_the_presets_are_frozen():
     assert {preset: describe(preset) for preset in PRESETS} == json.loads(FILE.read_text())["presets"], STALE
+
+
+def test_no_two_methods_look_alike_to_jit():
+    """Equal structures may share a compiled update, and then one method trains with the other's losses."""
+    structures = []
+    for plan in map(shrunk_plan, METHODS):
+        variant = type(plan.method_class.__name__, (plan.method_class,), {})  # the same fields, options and name
+        for kind in (plan.method_class, variant):
+            structures.append(jax.tree.structure(kind.create(make_spec(plan), plan, np.random.default_rng(0))))
+    assert [first for first, second in combinations(structures, 2) if first == second] == []
+
+
+def test_a_method_compiles_once_however_often_it_is_made_or_copied():
+    plan, traces = shrunk_plan("finetune"), []
+    probe = jax.jit(lambda method: traces.append(type(method)))
+    for _ in range(2):
+        method = plan.method_class.create(make_spec(plan), plan, np.random.default_rng(0))
+        for copy in (method, method.replace(), jax.device_put(method)):
+            probe(copy)
+    assert traces == [plan.method_class]
 
 
 FAULTY = """
