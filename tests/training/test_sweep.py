@@ -2,6 +2,7 @@ import os
 import shutil
 import signal
 import subprocess
+import time
 from pathlib import Path
 
 import pytest
@@ -136,6 +137,9 @@ def test_a_slurm_array_with_a_job_that_is_interrupted_and_resumes(tmp_path, cli)
     job = min(path.name for path in Path(out, "slurm").glob("*_0_submitted.pkl")).removesuffix("_submitted.pkl")
     subprocess.run(["scancel", "--signal=USR2", job], check=True)  # the warning of a time limit or pre-emption
     wait_until(lambda: ssde.load_run(run).status == "interrupted")
+    pending = ["squeue", "--noheader", "--states=PENDING", f"--jobs={job}"]
+    wait_until(lambda: subprocess.run(pending, capture_output=True).stdout, pause=0.2)
+    time.sleep(2)  # SLURM may drop a job that starts again in the second of its requeue
 
     def release():  # SLURM holds a requeued job for two minutes
         subprocess.run(["scontrol", "update", f"JobId={job}", "StartTime=now"], capture_output=True)
