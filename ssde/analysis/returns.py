@@ -27,9 +27,9 @@ def normalised(group: Group, among: Sequence[Group]) -> dict[str, Estimate | Non
     reference, tasks = match
     one_actor = reference.logged("parameter_count")[0, 0]
     found["model size"] = intervals.mean(group.logged("parameter_count")[:, -1] / one_actor)
-    base, (final, own, _) = reference.scores.own[:, tasks], group.scores
-    if base.mean(axis=0).min() < LOWEST_REFERENCE:
+    if (base := _reference_returns(reference, tasks)) is None:
         return found
+    final, own, _ = group.scores
 
     def ratio(returns: np.ndarray, less: float = 0.0) -> Estimate:
         estimate = intervals.estimate(lambda a, b: _share(a, b) - less, returns, base)
@@ -43,10 +43,15 @@ def normalised(group: Group, among: Sequence[Group]) -> dict[str, Estimate | Non
 
 def performance_difference(ours: Group, theirs: Group, among: Sequence[Group]) -> Estimate | None:
     """One group's performance minus another's. A resample draws their shared reference once for both."""
-    if (match := reference_of(ours, among)) is None or normalised(ours, among)["performance"] is None:
+    if (match := reference_of(ours, among)) is None or (base := _reference_returns(*match)) is None:
         return None
-    samples = ours.scores.final, theirs.scores.final, match[0].scores.own[:, match[1]]
-    return intervals.estimate(lambda a, b, base: _share(a - b, base), *samples)
+    return intervals.estimate(lambda a, b, r: _share(a - b, r), ours.scores.final, theirs.scores.final, base)
+
+
+def _reference_returns(reference: Group, tasks: list[int]) -> np.ndarray | None:
+    """Of shape (seeds, tasks), or None if any task's mean is too low to divide by."""
+    found = reference.scores.own[:, tasks]
+    return None if found.mean(axis=0).min() < LOWEST_REFERENCE else found
 
 
 def _share(returns: np.ndarray, reference: np.ndarray) -> np.ndarray:

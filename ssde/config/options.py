@@ -1,5 +1,6 @@
 """Settings by their dotted names, as `--set` takes them."""
 
+from collections.abc import Mapping
 from numbers import Integral
 from typing import Any
 
@@ -13,6 +14,11 @@ Schema = dict[str, type[Section]]
 
 def dotted(section: str, name: str) -> str:
     return f"{section}.{name}" if section else name
+
+
+def by_name(options: Mapping[str, Any]) -> dict[str, Any]:
+    """A user's options, with their names as the package spells them."""
+    return {str(key).strip().lower(): value for key, value in options.items()}
 
 
 def build_sections(schema: Schema, values: dict[str, Any]) -> dict[str, Section]:
@@ -32,6 +38,11 @@ def flatten(sections: dict[str, Section]) -> dict[str, Any]:
         for section, values in sections.items()
         for name, value in values.model_dump(mode="json").items()
     }
+
+
+def changed(chosen: dict[str, Any], usual: dict[str, Any]) -> dict[str, Any]:
+    """A plan's `changes`. They are sorted, since they name its folder."""
+    return {key: value for key, value in sorted(chosen.items()) if value != usual[key]}
 
 
 def table_of(schema: Schema, presets: dict[str, dict[str, Any]]) -> list[list[str]]:

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, ClassVar
 
-from ssde.config.options import Schema, build_sections, check_seed, flatten, table_of
+from ssde.config.options import Schema, build_sections, by_name, changed, check_seed, flatten, table_of
 from ssde.config.plan import Plan
 from ssde.config.presets import PRESETS, find_preset, preset_values
 from ssde.config.settings import SECTIONS, Budget
@@ -42,7 +42,7 @@ class Config:
 
         schema: Schema = {"": Budget, **SECTIONS, method.section: method.Options}
         base = preset_values(preset, sequence.benchmark) | method.defaults
-        asked = {str(key).strip().lower(): value for key, value in self.options.items()}
+        asked = by_name(self.options)
         sections: dict[str, Any] = build_sections(schema, base | asked)
         usual, chosen = flatten(build_sections(schema, base)), flatten(sections)
         steps = chosen["steps_per_task"]
@@ -62,7 +62,7 @@ class Config:
             sac=sections["sac"],
             protocol=sections["protocol"],
             evaluation=sections["evaluation"],
-            changes={key: value for key, value in sorted(chosen.items()) if value != usual[key]},
+            changes=changed(chosen, usual),
         )
         _check_together(plan)
         return plan

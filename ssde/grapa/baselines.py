@@ -7,8 +7,9 @@ import numpy as np
 
 from ssde.grapa.config import Plan
 from ssde.grapa.fitting import Coach, Teacher
-from ssde.grapa.learner import Log, size
+from ssde.grapa.learner import Log
 from ssde.grapa.networks import Model
+from ssde.sac.agent import size
 
 
 def _epochs(plan: Plan) -> int:

@@ -7,7 +7,7 @@ from typing import Any, ClassVar, Literal
 
 from pydantic import Field
 
-from ssde.config.options import build_sections, check_seed, flatten
+from ssde.config.options import build_sections, by_name, changed, check_seed, flatten
 from ssde.config.presets import find_preset
 from ssde.config.schema import Section
 from ssde.errors import unknown
@@ -169,12 +169,11 @@ class Config:
         preset, seed, name = find_preset(self.preset), check_seed(self.seed), sequence_name(self.sequence)
         if (method := str(self.method).strip().lower()) not in METHODS:
             raise unknown("method for images", self.method, METHODS)
-        asked = {str(key).strip().lower(): value for key, value in self.options.items()}
+        asked = by_name(self.options)
         backbone = str(asked.get("network.backbone", SEQUENCES[name][0])).strip().lower()
         base = {"network.width": 64 if backbone == "resnet18" else 16} | PRESETS[preset] | METHODS[method][1]
         base["network.backbone"] = SEQUENCES[name][0]
         sections: dict[str, Any] = build_sections(SCHEMA, base | asked)
-        usual = flatten(build_sections(SCHEMA, base))
-        changes = {key: value for key, value in sorted(flatten(sections).items()) if value != usual[key]}
+        changes = changed(flatten(sections), flatten(build_sections(SCHEMA, base)))
         sequence = find_sequence(name, self.folder, sections["data"].classes_per_task)
         return Plan(method, sequence, preset, seed, changes, **sections)

@@ -1,9 +1,7 @@
 """What a run asks of a method for images."""
 
 from collections.abc import Callable
-from typing import Any, Protocol
-
-import jax
+from typing import Protocol
 
 from ssde.grapa.fitting import Coach
 from ssde.grapa.networks import Model
@@ -22,7 +20,3 @@ class Learner(Protocol):
 
     def parameter_count(self) -> int:
         """The numbers needed to classify every task so far, masks aside."""
-
-
-def size(tree: Any) -> int:
-    return sum(leaf.size for leaf in jax.tree.leaves(tree))

@@ -11,10 +11,10 @@ from ssde.grapa import a2c, masks, search
 from ssde.grapa.config import Plan
 from ssde.grapa.descriptors import describe
 from ssde.grapa.fitting import Coach
-from ssde.grapa.learner import Log, size
+from ssde.grapa.learner import Log
 from ssde.grapa.masks import FREE
 from ssde.grapa.networks import Arrays, Model
-from ssde.sac.agent import Trained
+from ssde.sac.agent import Trained, size
 
 
 class Finished(NamedTuple):

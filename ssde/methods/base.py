@@ -4,14 +4,13 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, fields
 from typing import Any, ClassVar, Self
 
-import jax
 import numpy as np
 from flax import struct
 
 from ssde.config.plan import Plan
 from ssde.config.schema import Section
 from ssde.sac.actor import Network
-from ssde.sac.agent import Agent
+from ssde.sac.agent import Agent, size
 from ssde.sac.hooks import CLASS_FIELD, Hooks, Spec, Tree
 from ssde.sac.replay import Buffer
 
@@ -118,7 +117,7 @@ class Method(Hooks):
 
     def parameter_count(self, params: Tree) -> int:
         """The numbers needed to play every task."""
-        return sum(leaf.size for leaf in jax.tree.leaves(params))
+        return size(params)
 
     def stored_transitions(self) -> int:
         """Old data in the method's own memory."""

@@ -12,7 +12,7 @@ from ssde.config.plan import Plan
 from ssde.config.schema import Section
 from ssde.methods.base import Context, Method
 from ssde.sac.actor import Array, Layer, Mixture, Network, gaussian
-from ssde.sac.agent import Agent
+from ssde.sac.agent import Agent, size
 from ssde.sac.critic import new_critics
 from ssde.sac.hooks import Tree
 from ssde.sac.initial import new_actor_layers
@@ -135,7 +135,7 @@ class Csp(Method):
         return mixed((*self.anchors, params), mix / mix.sum())
 
     def parameter_count(self, params: Anchor) -> int:
-        return sum(leaf.size for leaf in jax.tree.leaves((self.anchors, self.chosen)))
+        return size((self.anchors, self.chosen))
 
     def _search(self, agent: Agent, context: Context, old: bool) -> tuple[float, np.ndarray]:
         """The best return found in the old subspace or the new, and its mix."""

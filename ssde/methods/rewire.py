@@ -13,7 +13,7 @@ from ssde.config.schema import Section
 from ssde.methods.base import Context, Method
 from ssde.methods.soft_sort import order_of, permutation, scores_of, soft_permutation
 from ssde.sac.actor import Array, Layer, Network, gaussian
-from ssde.sac.agent import Agent
+from ssde.sac.agent import Agent, size
 from ssde.sac.initial import new_actor_layers
 from ssde.sac.replay import Batch
 
@@ -155,7 +155,7 @@ class Rewire(Method):
 
     def parameter_count(self, params: Rewired) -> int:
         """As in its paper, the stored copy of the trunk counts too."""
-        return sum(leaf.size for leaf in jax.tree.leaves((params.trunk, self.previous, self.kept)))
+        return size((params.trunk, self.previous, self.kept))
 
     def _params(self, trunk: Trunk, kept: Kept) -> Rewired:
         unmoved = np.tile(np.arange(self.width, dtype=np.float32), (len(trunk), 1))

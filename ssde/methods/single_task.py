@@ -2,12 +2,11 @@
 
 from typing import Self
 
-import jax
 import numpy as np
 
 from ssde.methods.base import Context, Method
 from ssde.sac.actor import Array, Layer, Network
-from ssde.sac.agent import Agent
+from ssde.sac.agent import Agent, size
 from ssde.sac.hooks import Tree
 from ssde.sac.initial import new_actor_layers
 from ssde.sac.learning import new_agent
@@ -40,4 +39,4 @@ class SingleTask(Method):
         return self.finished[task] if task < len(self.finished) else Network(params)
 
     def parameter_count(self, params: Tree) -> int:
-        return sum(leaf.size for leaf in jax.tree.leaves(self.finished))
+        return size(self.finished)

@@ -13,6 +13,11 @@ from ssde.sac.hooks import Tree
 _ADAM = optax.scale_by_adam()
 
 
+def size(tree: Tree) -> int:
+    """How many numbers a tree holds."""
+    return sum(leaf.size for leaf in jax.tree.leaves(tree))
+
+
 class Trained(NamedTuple):
     """Parameters with their Adam state."""
 

@@ -1,7 +1,7 @@
 """Playing episodes, and scoring a policy by them."""
 
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 import gymnasium as gym
@@ -54,13 +54,22 @@ def play(
     )
 
 
+def sampler(env: gym.Env, policies: Sequence[Policy], rng: np.random.Generator) -> Callable[[np.ndarray], np.ndarray]:
+    """Sampled actions, each from one of the policies; uniform ones if there is no policy."""
+    if not policies:
+        return lambda _: rng.uniform(-1, 1, env.action_space.shape).astype(np.float32)
+    if len(policies) == 1:
+        return lambda observation: policies[0].act(observation, rng)
+    return lambda observation: policies[int(rng.integers(len(policies)))].act(observation, rng)
+
+
 def evaluation_episode(
     env: gym.Env, policy: Policy | None, seed: int, task: int, number: int, sampled: bool
 ) -> Episode:
     """Episode `number` of a task's evaluation. It starts alike each time, and for every method."""
     rng = stream(seed, "evaluation", task, number)
     if policy is None:
-        return play(env, lambda _: rng.uniform(-1, 1, env.action_space.shape).astype(np.float32), rng)
+        return play(env, sampler(env, [], rng), rng)
     return play(env, lambda observation: policy.act(observation, rng if sampled else None), rng)
 
 

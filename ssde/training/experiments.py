@@ -123,16 +123,22 @@ def _axes(group: dict[str, Any]) -> dict[tuple[str, str], list[Any]]:
     return axes | {("option", key): _listed(values, key) for key, values in _dotted(group.get("grid"), "grid").items()}
 
 
+def _combinations(axes: dict[tuple[str, str], list[Any]]) -> Iterator[tuple[Any, Any, Any, dict[str, Any]]]:
+    """Each run's seed, sequence, method and options."""
+    names = [name for kind, name in axes if kind == "option"]
+    for seed, sequence, method, *values in itertools.product(*axes.values()):
+        yield seed, sequence, method, dict(zip(names, values, strict=True))
+
+
 def _jobs(group: dict[str, Any], axes: dict[tuple[str, str], list[Any]], home: Path) -> Iterator[Job]:
     references = str(group.get("references", True)).lower()
     if references not in ("true", "false", "yes", "no"):
         raise UserError(f"references takes true or false, not {group['references']!r:.60}.")
-    names = [name for kind, name in axes if kind == "option"]
     sections = {name: find_method(_located(name, home))[1].section for name in map(str, axes["run", "methods"])}
-    for seed, sequence, method, *values in itertools.product(*axes.values()):
+    for seed, sequence, method, asked in _combinations(axes):
         # A method's own options pass over the other methods of the group.
         others = set(sections.values()) - {sections[str(method)]}
-        options = {name: value for name, value in zip(names, values, strict=True) if name.split(".")[0] not in others}
+        options = {name: value for name, value in asked.items() if name.split(".")[0] not in others}
         where = _located(str(sequence), home), group["preset"], seed
         job = Job.of(Config(_located(str(method), home), *where, options))
         yield job
@@ -142,9 +148,8 @@ def _jobs(group: dict[str, Any], axes: dict[tuple[str, str], list[Any]], home: P
 
 
 def _image_jobs(group: dict[str, Any], axes: dict[tuple[str, str], list[Any]], data: Path | None) -> Iterator[Job]:
-    names = [name for kind, name in axes if kind == "option"]
-    for seed, sequence, method, *values in itertools.product(*axes.values()):
-        yield Job.of(grapa.Config(method, sequence, group["preset"], seed, dict(zip(names, values, strict=True)), data))
+    for seed, sequence, method, options in _combinations(axes):
+        yield Job.of(grapa.Config(method, sequence, group["preset"], seed, options, data))
 
 
 def _located(name: str, home: Path) -> str:

@@ -1,6 +1,6 @@
 """Who plays the simulator: one Gymnasium environment on the host, or many cheetahs inside `jit`."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from typing import Any, Protocol
 
 import numpy as np
@@ -9,7 +9,7 @@ from ssde.config import settings
 from ssde.records.policy import Policy
 from ssde.tasks import cheetah_tasks, sequences
 from ssde.tasks.envs import EnvPool
-from ssde.training.episodes import Episode, evaluation_episode, play
+from ssde.training.episodes import Episode, evaluation_episode, play, sampler
 
 
 class Player(Protocol):
@@ -50,7 +50,7 @@ class HostPlayer:
 
     def collect(self, task: int, policies: Sequence[Policy], rng: np.random.Generator, limit: float) -> list[Episode]:
         env = self._envs[task]
-        return [play(env, _sampler(policies, rng, env.action_space.shape), rng, limit)]
+        return [play(env, sampler(env, policies, rng), rng, limit)]
 
     def evaluate(self, task: int, policy: Policy | None, seed: int, episodes: int, sampled: bool) -> list[Episode]:
         return [evaluation_episode(self._envs[task], policy, seed, task, i, sampled) for i in range(episodes)]
@@ -61,11 +61,3 @@ class HostPlayer:
             episode = play(self._envs[task], policy.act, rng, limit)
             total, limit = total + float(episode.rewards.sum()), limit - episode.steps
         return total
-
-
-def _sampler(policies: Sequence[Policy], rng: np.random.Generator, shape: Any) -> Callable[[np.ndarray], np.ndarray]:
-    if not policies:
-        return lambda _: rng.uniform(-1, 1, shape).astype(np.float32)
-    if len(policies) == 1:
-        return lambda observation: policies[0].act(observation, rng)
-    return lambda observation: policies[int(rng.integers(len(policies)))].act(observation, rng)

@@ -15,9 +15,9 @@ from ssde.grapa.data.images import Images
 from ssde.grapa.data.loading import load
 from ssde.grapa.fitting import Coach, Teacher, distillation
 from ssde.grapa.launch import Course, run
-from ssde.grapa.learner import size
 from ssde.grapa.networks import ResNet18, new_model
 from ssde.grapa.search import Trial
+from ssde.sac.agent import size
 from tests.helpers import outcome
 from tools.fingerprints import FILE, STALE
 
