@@ -1,4 +1,4 @@
-"""Solved masks are kept on disk, so that no problem is solved twice. The folder can be deleted at any time."""
+"""Solved codes are kept on disk, for `ssde allocate` and the notebooks. The folder can be deleted at any time."""
 
 import hashlib
 import os
@@ -18,19 +18,19 @@ Solver = Callable[..., tuple[np.ndarray, float]]
 
 
 def remembered(solve: Solver) -> Solver:
-    """`solve(embedding, *settings)`, which returns masks and its time, looked up first."""
+    """`solve(embedding, *settings)`, which returns codes and its time, looked up first."""
 
     def look_up(embedding: np.ndarray, *settings: Any) -> tuple[np.ndarray, float]:
         key = hashlib.sha256(_solver_version() + embedding.tobytes() + repr(settings).encode()).hexdigest()
         path = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache") / "ssde" / "masks" / f"{key}.npz"
         with suppress(UserError):  # missing, or caught half written: the checksums tell
             arrays = read_arrays(path, "")
-            return arrays["units"], float(arrays["seconds"])
-        units, seconds = solve(embedding, *settings)
+            return arrays["codes"], float(arrays["seconds"])
+        codes, seconds = solve(embedding, *settings)
         with suppress(OSError):
             path.parent.mkdir(parents=True, exist_ok=True)
-            np.savez_compressed(path, units=units, seconds=seconds)
-        return units, seconds
+            np.savez_compressed(path, codes=codes, seconds=seconds)
+        return codes, seconds
 
     return look_up
 

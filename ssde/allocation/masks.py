@@ -29,6 +29,10 @@ class AllocationOptions(Section):
     """Use each task's own dictionary too. False is Table 4's "w/o fine-grained"."""
     unit_atoms: bool = False
     """Scale the dictionaries' atoms to length 1."""
+    size_matched: bool = False
+    """A control: the shared dictionary alone picks the units, but as many as both dictionaries would."""
+    shuffle_descriptions: bool = False
+    """A control: each task is allocated from another task's description."""
 
 
 class Allocation(NamedTuple):
@@ -37,7 +41,7 @@ class Allocation(NamedTuple):
     shared: np.ndarray
     own: np.ndarray
     seconds: float
-    """Time that its codes took to solve, whenever that was."""
+    """Time that its codes took to solve. With the cache, that may have been on another day or machine."""
 
     @property
     def units(self) -> np.ndarray:
@@ -53,16 +57,21 @@ def allocate(
     cached: bool = True,
 ) -> Iterator[Allocation]:
     """Each task's units in turn: those with a positive coefficient in either of its two codes."""
-    solve = remembered(_positive_units) if cached else _positive_units
+    solve = remembered(_codes) if cached else _codes
     texts = require_descriptions(descriptions)
+    if options.shuffle_descriptions:
+        texts = _shuffled(texts, seed)
     lambdas = np.linspace(options.lambda_task, options.lambda_task_last or options.lambda_task, len(texts))
     for position, (text, lambda_task) in enumerate(zip(texts, lambdas, strict=True), 1):
         problem = shorten(embed(text), width), layers, width, seed, options.unit_atoms
         shared, seconds = solve(*problem, SHARED, options.lambda_shared)
         own, more_seconds = np.zeros_like(shared), 0.0
-        if options.task_dictionary:
+        if options.task_dictionary or options.size_matched:
             own, more_seconds = solve(*problem, position, float(lambda_task))
-        allocation = Allocation(shared, own, seconds + more_seconds)
+        allocation = Allocation(shared > 0, own > 0, seconds + more_seconds)
+        if options.size_matched:
+            units = _strongest(shared, allocation.units.sum(axis=1))
+            allocation = allocation._replace(shared=units, own=np.zeros_like(units))
         if not allocation.units.any(axis=1).all():
             raise UserError(f"Task {position} gets no unit in one layer. Widen the actor or lower the lambdas.")
         yield allocation
@@ -77,12 +86,25 @@ def require_descriptions(descriptions: Sequence[str | None]) -> list[str]:
     return [str(text) for text in descriptions]
 
 
-def _positive_units(
+def _shuffled(texts: list[str], seed: int) -> list[str]:
+    """The distinct descriptions, passed on along a random cycle. None stays, and a repeated task stays a repeat."""
+    distinct = list(dict.fromkeys(texts))
+    cycle = [distinct[index] for index in stream(seed, "shuffled descriptions").permutation(len(distinct))]
+    return [cycle[cycle.index(text) - 1] for text in texts]
+
+
+def _strongest(codes: np.ndarray, counts: np.ndarray) -> np.ndarray:
+    """`counts` units of each layer: those with a positive coefficient, then those with the most negative one."""
+    order = np.argsort(np.where(codes > 0, -np.inf, codes), axis=1, kind="stable")
+    return np.argsort(order, axis=1) < counts[:, None]
+
+
+def _codes(
     embedding: np.ndarray, layers: int, width: int, seed: int, unit_atoms: bool, dictionary: int, sparsity: float
 ) -> tuple[np.ndarray, float]:
     start = time.perf_counter()
-    units = np.empty((layers, width), bool)
+    codes = np.empty((layers, width))
     for layer in range(layers):
         atoms = draw_dictionary(stream(seed, "dictionary", dictionary, layer), len(embedding), width, unit_atoms)
-        units[layer] = sparse_code(embedding, atoms, sparsity) > 0
-    return units, time.perf_counter() - start
+        codes[layer] = sparse_code(embedding, atoms, sparsity)
+    return codes, time.perf_counter() - start

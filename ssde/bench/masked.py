@@ -23,12 +23,12 @@ class MaskedSsde(Hooks):
             weights_in_use(method.units[task : task + 1], *sizes),
             weights_in_use(method.units[:task], *sizes),
         )
-        strength, free = [], []
-        for used, taken, biases in zip(mine, frozen, [*method.units[task], np.ones(sizes[1], bool)], strict=True):
-            factor = (used & ~taken) + method.options.beta * (used & taken)
-            strength.append(Layer(factor.astype(np.float32), biases.astype(np.float32)))
-            free.append(Layer(used & ~taken, biases))
-        return cls(method.spec, tuple(strength), tuple(free), method.units[task, 0].astype(np.float32))
+        used = tuple(map(Layer, mine, [*method.units[task], np.ones(sizes[1], bool)]))
+        taken = tuple(map(Layer, frozen, [*np.zeros_like(method.units[task]), np.full(sizes[1], task > 0)]))
+        free = jax.tree.map(lambda used, taken: used & ~taken, used, taken)
+        beta = np.float32(method.options.beta)
+        strength = jax.tree.map(lambda used, free: free + beta * (used & ~free), used, free)
+        return cls(method.spec, strength, free, method.units[task, 0].astype(np.float32))
 
     def network(self, params: Tree, task: Array, key: Array) -> Network:
         return Network(jax.tree.map(lambda weight, factor: weight * factor, params, self.strength), self.first_units)

@@ -2,6 +2,7 @@
 
 import math
 from dataclasses import dataclass
+from pathlib import Path
 from typing import Any
 
 from ssde.config.schema import Section
@@ -28,6 +29,8 @@ class Plan:
     evaluation: Evaluation
     changes: dict[str, Any]
     """The options that differ from the preset."""
+    plugin: Path | None = None
+    """The file of a user's own method."""
 
     def budget(self, task: int) -> int:
         """Steps that `task` trains for."""

@@ -10,7 +10,7 @@ from ssde.config.plan import Plan
 from ssde.config.presets import PRESETS, find_preset, preset_values
 from ssde.config.settings import SECTIONS, Budget
 from ssde.errors import UserError
-from ssde.methods import METHODS, find_method
+from ssde.methods import METHODS, find_method, plugin_file
 from ssde.tasks.cheetah_tasks import BENCHMARK as BRAX
 from ssde.tasks.features import SUITS
 from ssde.tasks.sequences import find_sequence
@@ -63,6 +63,7 @@ class Config:
             protocol=sections["protocol"],
             evaluation=sections["evaluation"],
             changes=changed(chosen, usual),
+            plugin=plugin_file(self.method),
         )
         _check_together(plan)
         return plan
@@ -85,6 +86,8 @@ def _check_together(plan: Plan) -> None:
             )
     if plan.sac.buffer_size < plan.sac.batch_size:
         raise UserError(f"sac.buffer_size must be at least sac.batch_size, which is {plan.sac.batch_size}.")
+    if (last := plan.protocol.freeze_after) and (last >= len(plan.sequence.tasks) or plan.method_class.interleaved):
+        raise UserError(f"protocol.freeze_after={last} needs a task that is learned after position {last}.")
     kind, benchmark = plan.protocol.features, plan.sequence.benchmark
     if not benchmark.startswith(SUITS[kind]):
         raise UserError(f"protocol.features={kind} is for {SUITS[kind]} tasks. Use raw with {benchmark} tasks.")

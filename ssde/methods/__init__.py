@@ -49,6 +49,18 @@ def find_method(name: str) -> "tuple[str, type[Method]]":
     return f"{Path(file).name}:{class_name}", _load_class(Path(file), class_name)
 
 
+def plugin_file(name: str) -> Path | None:
+    """The file of `file.py:Class`, and None for a built-in name."""
+    file = str(name).strip().rpartition(":")[0]
+    return Path(file).resolve() if file else None
+
+
+def lineage(method: type) -> list[str]:
+    """The built-in methods that a class is, or subclasses."""
+    paths = {f"{kind.__module__.removeprefix('ssde.methods.')}:{kind.__name__}" for kind in method.__mro__}
+    return [name for name, path in METHODS.items() if path in paths]
+
+
 def _load_class(path: Path, class_name: str) -> "type[Method]":
     from ssde.methods.base import Method
 

@@ -76,6 +76,8 @@ class Method(Hooks):
     """It promises that a finished task's action means never change."""
     interleaved: ClassVar[bool] = False
     """The tasks take turns by episode for the whole run, and nothing is reset between positions."""
+    random_weights: ClassVar[bool] = False
+    """While collecting, `network` is called with a new key at each decision, and not once an episode."""
 
     @classmethod
     def check(cls, plan: Plan) -> None:
@@ -98,6 +100,10 @@ class Method(Hooks):
     def begin_task(self, agent: Agent, context: Context) -> tuple[Self, Agent]:
         """Called once the protocol has reset the critics, the optimisers and the temperature."""
         return self, agent
+
+    def still_exploring(self) -> bool:
+        """Whether `explorers` go on playing once the warm-up is over. Learning begins all the same."""
+        return False
 
     def explorers(self, params: Tree, context: Context) -> Sequence[Network]:
         """Who plays a warm-up episode: one of these, drawn at each decision. Empty means uniform actions."""

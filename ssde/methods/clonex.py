@@ -14,6 +14,9 @@ from ssde.sac.actor import Array, Network, gaussian
 from ssde.sac.agent import Agent
 from ssde.sac.hooks import Actor
 
+FEWEST_BEST_EPISODES = 3
+"""The best head plays at least this often, even if trying out the heads has used up the warm-up."""
+
 
 class ClonExOptions(Section):
     coefficient: float = Field(1.0, ge=0, le=1e9)
@@ -59,6 +62,9 @@ class ClonEx(Method):
             memory = Memory.empty(self._demonstrations(agent, context), self.spec.tasks * self.options.memory)
         return self.replace(memory=memory, trials=((),) * context.task), agent
 
+    def still_exploring(self) -> bool:
+        return bool(self.trials) and sum(map(len, self.trials)) < len(self.trials) + FEWEST_BEST_EPISODES
+
     def explorers(self, params: Actor, context: Context) -> Sequence[Network]:
         return [self.policy(params, self.explorer())] if self.trials else []
 
@@ -67,7 +73,8 @@ class ClonEx(Method):
         return int(np.argmax([sum(returns) / len(returns) if returns else np.inf for returns in self.trials]))
 
     def after_episode(self, agent: Agent, context: Context) -> tuple[Self, Agent]:
-        if not self.trials or context.previous_step >= context.plan.warmup(context.task):
+        explored = context.previous_step < context.plan.warmup(context.task) or self.still_exploring()
+        if not (self.trials and explored):
             return self, agent
         trials = list(self.trials)
         trials[self.explorer()] += (context.episode_return,)

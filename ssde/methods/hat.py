@@ -17,6 +17,7 @@ from ssde.sac.agent import Agent
 from ssde.sac.hooks import Actor
 
 CLIP = 6.0
+COSH_CLIP = 50.0
 EMBEDDING_STD = 0.1
 """Small enough for the gates to go on learning while their slope grows."""
 
@@ -32,6 +33,17 @@ class Gated(NamedTuple):
     actor: Actor
     embeddings: Array
     """Of shape (tasks, layers, width)."""
+
+
+def _gate(e: Array, slope: Array, max_slope: float) -> Array:
+    """sigmoid(s e), with the paper's compensation of its gradient, which annealing s would all but remove.
+
+    The gradient is multiplied by s_max (cosh(s e) + 1) / (s (cosh(e) + 1)), with s e clipped to 50.
+    """
+    fixed = jax.lax.stop_gradient(e)
+    annealed = jnp.cosh(jnp.clip(slope * fixed, -COSH_CLIP, COSH_CLIP))
+    factor = max_slope * (annealed + 1) / (slope * (jnp.cosh(fixed) + 1))
+    return jax.nn.sigmoid(slope * (fixed + factor * (e - fixed)))
 
 
 class Hat(Method):
@@ -51,7 +63,7 @@ class Hat(Method):
         return Gated(super().new_actor(rng), EMBEDDING_STD * rng.standard_normal(shape, np.float32))
 
     def gates(self, params: Gated, task: Array) -> Array:
-        return jax.nn.sigmoid(self.slope * jnp.clip(params.embeddings[task], -CLIP, CLIP))
+        return _gate(jnp.clip(params.embeddings[task], -CLIP, CLIP), self.slope, self.options.max_slope)
 
     def network(self, params: Gated, task: Array, key: Array) -> Network:
         return gated(super().network(params.actor, task, key).layers, self.gates(params, task))

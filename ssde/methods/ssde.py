@@ -33,7 +33,7 @@ class Ssde(Method):
     weights: tuple[np.ndarray, ...]
     """The full actor, as the latest finished task left it."""
     biases: tuple[np.ndarray, ...]
-    """A row for each task, or one that all share."""
+    """For each layer, a row for each task, or one row that all share."""
     first_head: np.ndarray
     """The head before any training."""
 
@@ -58,16 +58,19 @@ class Ssde(Method):
     def create(cls, spec: Spec, plan: Plan, rng: np.random.Generator) -> Self:
         options, layers, width = plan.options, spec.sac.actor_layers, spec.sac.sparse_width
         assert isinstance(options, SsdeOptions)
-        tasks = list(allocate([task.description for task in plan.sequence.tasks], layers, width, plan.seed, options))
+        descriptions = [task.description for task in plan.sequence.tasks]
+        tasks = list(allocate(descriptions, layers, width, plan.seed, options, cached=False))  # it logs their times
         head = new_layer(rng, width, 2 * spec.actions, variance=HEAD_VARIANCE)
         full = *new_trunk(rng, spec.inputs, width, layers), head
+        # The output bias is always shared: the paper has no task-specific head (Appendix A.1).
+        rows = [*[spec.tasks if options.own_biases else 1] * layers, 1]
         return cls(
             spec=spec,
             options=options,
             units=np.array([task.units for task in tasks]),
             seconds=np.array([task.seconds for task in tasks]),
             weights=tuple(layer.weight for layer in full),
-            biases=tuple(np.tile(layer.bias, (spec.tasks if options.own_biases else 1, 1)) for layer in full),
+            biases=tuple(np.tile(layer.bias, (count, 1)) for layer, count in zip(full, rows, strict=True)),
             first_head=head.weight,
         )
 
@@ -125,16 +128,14 @@ class Ssde(Method):
 
     def full(self, task: int) -> Layers:
         """The full actor, with `task`'s biases."""
-        row = task if self.options.own_biases else 0
-        return tuple(Layer(weight, bias[row]) for weight, bias in zip(self.weights, self.biases, strict=True))
+        return tuple(Layer(weight, _row(rows, task)) for weight, rows in zip(self.weights, self.biases, strict=True))
 
     def free_weights(self, task: int) -> Layers:
         """Which of `task`'s gathered weights no earlier task uses. It is fixed once the task begins."""
         earlier, actions = self.units[:task], self.spec.actions
         weights = weights_in_use(earlier, self.spec.inputs, 2 * actions)
-        biases = [*np.logical_or.reduce(earlier), np.full(2 * actions, task > 0)]
-        if self.options.own_biases:
-            biases = [np.zeros_like(bias) for bias in biases]
+        used = [*np.logical_or.reduce(earlier), np.full(2 * actions, task > 0)]
+        biases = [units & (len(rows) == 1) for units, rows in zip(used, self.biases, strict=True)]
         if self.options.shared_std:
             weights[-1][:, actions:] = biases[-1][actions:] = False
         frozen = tuple(map(Layer, weights, biases))
@@ -175,13 +176,17 @@ class Ssde(Method):
         full = scatter(self.full(self.task), self.units[self.task], params)
         biases = tuple(rows.copy() for rows in self.biases)
         for rows, layer in zip(biases, full, strict=True):
-            rows[self.task if self.options.own_biases else 0] = layer.bias
+            _row(rows, self.task)[:] = layer.bias
         return self.replace(weights=tuple(layer.weight for layer in full), biases=biases)
 
     def _with_first_std_head(self) -> Self:
         is_std = np.arange(2 * self.spec.actions) >= self.spec.actions
         weight, bias = np.where(is_std, self.first_head, self.weights[-1]), self.biases[-1] * ~is_std
         return self.replace(weights=(*self.weights[:-1], weight), biases=(*self.biases[:-1], bias))
+
+
+def _row(biases: np.ndarray, task: int) -> np.ndarray:
+    return biases[task if len(biases) > 1 else 0]
 
 
 class SsdeReleased(Ssde):

@@ -23,7 +23,7 @@ class SsdeOptions(AllocationOptions):
     reset_rule: Literal["paper", "released"] = "paper"
     """Which weights a reset restores."""
     own_biases: bool = True
-    """Each task has its own biases. Otherwise they are shared, and frozen with their unit."""
+    """Each task has its own hidden biases. Otherwise they are shared, and frozen with their unit."""
     shared_std: bool = False
     """All tasks share the spread's head, which is restored when a task begins."""
     distil: float = Field(0.0, ge=0, le=1)

@@ -35,6 +35,7 @@ class Vcl(Method):
 
     Options = VclOptions
     section = "vcl"
+    random_weights = True
 
     def new_actor(self, rng: np.random.Generator) -> Posterior:
         mean = super().new_actor(rng)

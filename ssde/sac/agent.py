@@ -3,7 +3,6 @@
 from typing import NamedTuple
 
 import jax
-import jax.numpy as jnp
 import numpy as np
 import optax
 
@@ -35,9 +34,10 @@ class Trained(NamedTuple):
         The mask applies to the step itself. Zeroing the gradient would leave Adam's momentum at work.
         """
         direction, adam = _ADAM.update(gradient, self.adam)
-        params = jax.tree.map(lambda old, way: old - rate * way, self.params, direction)
-        if trainable is not None:
-            params = jax.tree.map(jnp.where, trainable, params, self.params)
+        if trainable is None:
+            trainable = jax.tree.map(lambda _: True, direction)
+        # A rate of 0 for each frozen weight. With `where` instead, XLA does not vectorise Adam's division on a CPU.
+        params = jax.tree.map(lambda old, way, mask: old - (rate * mask) * way, self.params, direction, trainable)
         return Trained(params, adam)  # type: ignore[arg-type]
 
 

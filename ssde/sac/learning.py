@@ -34,5 +34,5 @@ def learn(
     each, update = [], jitted_update(hooks.spec.sac)
     for _ in range(dispatches):
         agent, losses = update(agent, hooks, draw(hooks, buffer, task, rng), np.float32(rate))
-        each.append(np.array([np.asarray(value) for value in losses]))
-    return jax.device_get(agent), Losses(*np.mean(each, axis=0).tolist())
+        each.append(losses)  # reading them here would make the host wait for each dispatch
+    return jax.device_get(agent), Losses(*np.mean([list(map(np.asarray, row)) for row in each], axis=0).tolist())

@@ -14,7 +14,8 @@ DEFAULT_TIME_LIMIT = 1000
 class GymEnv(gym.Wrapper):
     """Flat observations, actions in [-1, 1] and episodes that end.
 
-    `info` gives `steps`, and `success` if the environment reports `success` or `is_success`.
+    `info` gives `steps`. If the environment reports `success` or `is_success`, it also gives `success`, the latest
+    flag, and `success_any`, whether the flag has been on at any step of the episode.
     """
 
     def __init__(self, env_id: str, action_repeat: int = 1, **arguments: Any) -> None:
@@ -32,6 +33,11 @@ class GymEnv(gym.Wrapper):
         super().__init__(FlattenObservation(env))
         self._actions, self._action_repeat = actions, action_repeat
         self.action_space = gym.spaces.Box(-1.0, 1.0, (actions.low.size,), np.float32)
+        self._best_flag = 0.0
+
+    def reset(self, *, seed: int | None = None, options: Any = None) -> tuple[np.ndarray, dict[str, Any]]:
+        self._best_flag = 0.0
+        return super().reset(seed=seed, options=options)
 
     def step(self, action: Any) -> tuple[np.ndarray, float, bool, bool, dict[str, Any]]:
         low, high = self._actions.low, self._actions.high
@@ -42,7 +48,8 @@ class GymEnv(gym.Wrapper):
             total += float(reward)
             outcome["steps"] += 1
             if (success := info.get("success", info.get("is_success"))) is not None:
-                outcome["success"] = float(success)
+                self._best_flag = max(self._best_flag, float(success))
+                outcome |= {"success": float(success), "success_any": self._best_flag}
             if terminated or truncated:
                 break
         return observation, total, terminated, truncated, outcome

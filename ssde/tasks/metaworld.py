@@ -11,6 +11,7 @@ from ssde.tasks.metaworld_fast import FAST_TASKS, fast_class
 EPISODE_STEPS = 200
 _FRAME = 18
 _V1_VALUES = np.r_[0:3, 4:7, 11:14, 36:39]  # hand, two objects, goal
+_READ_OLD_LAYOUT = ("stick-pull", "stick-push")
 
 
 class ContinualWorldEnv(gym.Env):
@@ -18,15 +19,19 @@ class ContinualWorldEnv(gym.Env):
 
     With `action_repeat` above 1, a step holds its action and observes once, at the end. The reward is
     the last one times the steps held, and the observation's earlier frame is the previous decision's.
-    `info` gives `success` and `steps`, the simulator steps taken.
+    `info` gives `steps`, the simulator steps taken; `success`, the task's flag after the last of them; and
+    `success_any`, whether that flag has been on at any step of the episode.
     """
+
+    scored = True
+    """Look at the success flag within a held action too. Training turns this off, since it reads no flag."""
 
     def __init__(self, task: str, reward_version: str = "v2", action_repeat: int = 1, fast: bool = True) -> None:
         self._fast = fast and task in FAST_TASKS
         kind: Any = ALL_V3_ENVIRONMENTS[f"{task}-v3"]
         if self._fast:
             kind = fast_class(kind)
-        if (task, reward_version) == ("stick-pull", "v1"):
+        if reward_version == "v1" and task in _READ_OLD_LAYOUT:
             kind = _with_mended_reward(kind)
         self.simulator = simulator = kind(reward_function_version=reward_version)
         simulator._set_task_called = True
@@ -37,7 +42,7 @@ class ContinualWorldEnv(gym.Env):
 
         self._action_repeat = action_repeat
         self._shown = _V1_VALUES if reward_version == "v1" else np.arange(39)
-        self._steps = EPISODE_STEPS
+        self._steps, self._succeeded = EPISODE_STEPS, False
         self._frame = np.zeros(_FRAME)
         self.action_space = gym.spaces.Box(-1.0, 1.0, (4,), np.float32)
         self.observation_space = gym.spaces.Box(-np.inf, np.inf, self._shown.shape, np.float64)
@@ -51,7 +56,7 @@ class ContinualWorldEnv(gym.Env):
         simulator.reset_model()
         simulator._freeze_rand_vec = True
         observation, _ = simulator.reset()
-        self._steps, self._frame = 0, observation[:_FRAME]
+        self._steps, self._frame, self._succeeded = 0, observation[:_FRAME], False
         return observation[self._shown], {}
 
     def step(self, action: Any) -> tuple[np.ndarray, float, bool, bool, dict[str, Any]]:
@@ -59,15 +64,17 @@ class ContinualWorldEnv(gym.Env):
         if steps == 0:
             raise gym.error.ResetNeeded("Call reset() to begin an episode.")
         action = np.minimum(np.maximum(action, -1), 1)
-        if self._fast:
-            observation, reward, info = self.simulator.hold(action, steps)
-        else:
-            for _ in range(steps):
+        at_once = self._fast and (self._succeeded or not self.scored)
+        for count in [steps] if at_once else [1] * steps:
+            if self._fast:
+                observation, reward, info = self.simulator.hold(action, count)
+            else:
                 observation, reward, _, _, info = self.simulator.step(action)
+            self._succeeded |= bool(info["success"])
         if steps > 1:
             observation[_FRAME : 2 * _FRAME] = self._frame
         self._steps, self._frame = self._steps + steps, observation[:_FRAME]
-        outcome = {"success": float(info["success"]), "steps": steps}
+        outcome = {"success": float(info["success"]), "success_any": float(self._succeeded), "steps": steps}
         return observation[self._shown], float(reward) * steps, False, self._steps == EPISODE_STEPS, outcome
 
     def close(self) -> None:
@@ -85,10 +92,10 @@ class _OldLayout:
         return self.observation[slice(11, 14) if index == slice(6, 9) else index]
 
 
-def _with_mended_reward(stick_pull: Any) -> type:
-    """Stick-pull's v1 reward looks for the cup where the observation no longer has it."""
+def _with_mended_reward(stock: Any) -> type:
+    """The stick tasks' v1 reward looks for the cup where the observation no longer has it."""
 
     def compute_reward(self: Any, action: np.ndarray, observation: np.ndarray) -> Any:
-        return stick_pull.compute_reward(self, action, _OldLayout(observation))
+        return stock.compute_reward(self, action, _OldLayout(observation))
 
-    return type("MendedStickPull", (stick_pull,), {"compute_reward": compute_reward})
+    return type(f"Mended{stock.__name__}", (stock,), {"compute_reward": compute_reward})

@@ -18,12 +18,14 @@ class Episode(NamedTuple):
     actions: np.ndarray
     rewards: np.ndarray
     successes: np.ndarray
-    """NaN where the environment has no success flag."""
+    """The flag at each decision's end. NaN where the environment has none."""
     terminated: bool
     steps: int
     """Simulator steps."""
     metres: float = math.nan
     """How far a cheetah got."""
+    succeeded: bool = False
+    """The flag was on at some step, which may lie within a held action."""
 
 
 class Score(NamedTuple):
@@ -41,17 +43,17 @@ def play(
     """One episode from a start drawn with `rng`, cut short once it has taken `limit` steps."""
     observations = [np.array(env.reset(seed=int(rng.integers(2**31)))[0])]
     actions, rewards, successes = [], [], []
-    steps, terminated, truncated = 0, False, False
+    steps, terminated, truncated, succeeded = 0, False, False, False
     while not (terminated or truncated or steps >= limit):
         actions.append(act(observations[-1]))
         observation, reward, terminated, truncated, info = env.step(actions[-1])
         observations.append(np.array(observation))
         rewards.append(reward)
         successes.append(info.get("success", math.nan))
+        succeeded |= info.get("success_any") == 1
         steps += info["steps"]
-    return Episode(
-        np.array(observations), np.array(actions), np.array(rewards), np.array(successes), bool(terminated), steps
-    )
+    columns = np.array(observations), np.array(actions), np.array(rewards), np.array(successes)
+    return Episode(*columns, bool(terminated), steps, succeeded=succeeded)
 
 
 def sampler(env: gym.Env, policies: Sequence[Policy], rng: np.random.Generator) -> Callable[[np.ndarray], np.ndarray]:
@@ -74,7 +76,7 @@ def evaluation_episode(
 
 
 def score(episodes: list[Episode]) -> Score:
-    any_step = [np.fmax.reduce(episode.successes) for episode in episodes]
+    any_step = [episode.succeeded or np.fmax.reduce(episode.successes) for episode in episodes]
     last_step = [episode.successes[-1] for episode in episodes]
     returns = [episode.rewards.sum() for episode in episodes]
     speeds = [episode.metres / (episode.steps * STEP_SECONDS) for episode in episodes]

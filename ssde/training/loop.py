@@ -2,7 +2,8 @@
 
 import dataclasses
 import math
-from collections.abc import Callable
+import time
+from collections.abc import Callable, Sequence
 from typing import Any
 
 import jax
@@ -38,6 +39,8 @@ class Clock:
     """Episodes of the whole run. On Brax, a stretch of all the cheetahs counts as one."""
     earlier_steps: int = 0
     owed_updates: float = 0.0
+    update_seconds: float = 0.0
+    """Elapsed time in this task's updates. It decides nothing."""
 
     @property
     def total(self) -> int:
@@ -52,6 +55,19 @@ def make_spec(plan: Plan) -> Spec:
 
 def _unpaid_trial(network: Network) -> float:
     raise RunError("context.try_out is for end_task, and no more often than the method's trial_count says.")
+
+
+@dataclasses.dataclass
+class _Redrawn(Sequence[Policy]):
+    """One policy, whose weights are drawn anew each time that a player takes it."""
+
+    draw: Callable[[], Policy]
+
+    def __len__(self) -> int:
+        return 1
+
+    def __getitem__(self, index: Any) -> Any:
+        return [self.draw()][index]
 
 
 class Trainer:
@@ -71,6 +87,7 @@ class Trainer:
         self.clock = Clock()
         self.rows: dict[str, list[list[Any]]] = {"evaluations": [], "diagnostics": []}
         self.losses: dict[str, float] = {}
+        self._last_learned = (plan.protocol.freeze_after or self.spec.tasks) - 1
         self._on_device: tuple[Any, Any] = None, None
         if state is None:
             self.method = plan.method_class.create(self.spec, plan, stream(plan.seed, "method"))
@@ -102,6 +119,10 @@ class Trainer:
     def advance(self) -> None:
         """Play one episode and learn from it, beginning or ending a task where that is due."""
         clock, plan = self.clock, self.plan
+        if clock.task > self._last_learned:
+            clock.step = plan.budget(clock.task)
+            self._score_task()
+            return
         if clock.step == 0:
             self._begin_task()
         rng = stream(plan.seed, "training", clock.episode)
@@ -154,15 +175,18 @@ class Trainer:
     def _warmup(self) -> int:
         return 0 if self.method.interleaved and self.clock.task > 0 else self.plan.warmup(self.clock.task)
 
-    def _actors(self, task: int, rng: np.random.Generator) -> list[Policy]:
+    def _actors(self, task: int, rng: np.random.Generator) -> Sequence[Policy]:
         """Who acts in the next episode. None at all means uniform actions."""
-        params = self.agent.actor.params
-        if self.clock.step >= self._warmup():
-            key = rng.integers(2**32, size=2, dtype=np.uint32)
-            networks = [self.method.network(params, task, key)]
-        else:
-            networks = list(self.method.explorers(params, self._context(rng)))
-        return [self._policy(network) for network in networks]
+        method, params = self.method, self.agent.actor.params
+        if self.clock.step < self._warmup() or method.still_exploring():
+            return [self._policy(network) for network in method.explorers(params, self._context(rng))]
+        if method.random_weights:
+            method, params = jax.device_put((method, params))  # once, and not for each decision
+
+        def draw() -> Policy:
+            return self._policy(method.network(params, task, rng.integers(2**32, size=2, dtype=np.uint32)))
+
+        return _Redrawn(draw) if method.random_weights else [draw()]
 
     def _policy(self, network: Network) -> Policy:
         network = jax.tree.map(lambda leaf: np.ascontiguousarray(leaf, np.float32), network)
@@ -191,8 +215,9 @@ class Trainer:
         )
         if self._on_device[0] is not self.method:  # a method is immutable, so its memory is copied only once
             self._on_device = self.method, jax.device_put(self.method.for_updates())
-        hooks, rate = self._on_device[1], learning_rate(sac, done)
+        hooks, rate, start = self._on_device[1], learning_rate(sac, done), time.perf_counter()
         self.agent, losses = learn(self.agent, hooks, self.buffer, clock.task, rng, int(dispatches), rate)
+        clock.update_seconds += time.perf_counter() - start
         self.losses = losses._asdict()
         for name, value in self.losses.items():
             if not math.isfinite(value):
@@ -209,7 +234,7 @@ class Trainer:
         clock, params = self.clock, self.agent.actor.params
         policies = {}
         for task in range(self.spec.tasks) if self.plan.evaluation.all_tasks else tasks:
-            policies[task + 1] = policy = self._policy(self.method.policy(params, task))
+            policies[task + 1] = policy = self._policy(self.method.policy(params, min(task, self._last_learned)))
             where = clock.total, clock.task + 1, task + 1, self.plan.sequence.tasks[task].env
             *scores, speed = self.evaluator(policy, task, episodes)
             self.rows["evaluations"].append([*where, *scores])
@@ -223,6 +248,12 @@ class Trainer:
         clock = self.clock
         self._keep(*self.method.end_task(self.agent, dataclasses.replace(context, try_out=self._trials())))
         clock.step += self.plan.budget(clock.task) - self.plan.training_steps(clock.task)
+        self._log("update_seconds", clock.update_seconds)
+        self._score_task()
+
+    def _score_task(self) -> None:
+        """Evaluate and store every task's policy, and turn the clock to the next task."""
+        clock = self.clock
         begun = self.spec.tasks if self.method.interleaved else clock.task + 1
         policies = self._evaluate(list(range(begun)), self.plan.evaluation.final_episodes)
         self.policies.save(clock.task + 1, policies)

@@ -49,15 +49,21 @@ class HostPlayer:
         self.state: dict[int, Any] = {}
 
     def collect(self, task: int, policies: Sequence[Policy], rng: np.random.Generator, limit: float) -> list[Episode]:
-        env = self._envs[task]
+        env = self._env(task, scored=False)
         return [play(env, sampler(env, policies, rng), rng, limit)]
 
     def evaluate(self, task: int, policy: Policy | None, seed: int, episodes: int, sampled: bool) -> list[Episode]:
-        return [evaluation_episode(self._envs[task], policy, seed, task, i, sampled) for i in range(episodes)]
+        env = self._env(task, scored=True)
+        return [evaluation_episode(env, policy, seed, task, i, sampled) for i in range(episodes)]
 
     def try_out(self, task: int, policy: Policy, rng: np.random.Generator, limit: int) -> float:
         total = 0.0
         while limit > 0:
-            episode = play(self._envs[task], policy.act, rng, limit)
+            episode = play(self._env(task, scored=False), policy.act, rng, limit)
             total, limit = total + float(episode.rewards.sum()), limit - episode.steps
         return total
+
+    def _env(self, task: int, scored: bool) -> Any:
+        env: Any = self._envs[task]
+        env.scored = scored
+        return env
