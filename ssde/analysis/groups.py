@@ -8,8 +8,8 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from ssde.errors import UserError
+from ssde.records.identity import differences, simulators
 from ssde.records.run import Run
-from ssde.records.writer import differences, simulators
 
 
 class Scores(NamedTuple):

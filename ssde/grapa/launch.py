@@ -9,16 +9,17 @@ import numpy as np
 from scipy.special import log_softmax
 from tqdm import tqdm
 
-from ssde.errors import Interrupted, UserError
+from ssde.errors import Interrupted
 from ssde.grapa.baselines import Lwf, Separate
 from ssde.grapa.config import Config, Plan
-from ssde.grapa.data.images import digest
 from ssde.grapa.data.loading import TaskData, load
 from ssde.grapa.fitting import Coach, logits_of
 from ssde.grapa.learner import Learner
 from ssde.grapa.method import Grapa
 from ssde.grapa.networks import backbone_of, new_model
-from ssde.records.run import TABLES, Run, load_run
+from ssde.grapa.origin import digest_of, images_digest, origin_of
+from ssde.records.run import Run, load_run
+from ssde.records.tables import TABLES
 from ssde.records.writer import RecordWriter, earlier_run
 from ssde.seeds import stream
 from ssde.training import checkpoint
@@ -34,16 +35,14 @@ def run(
 ) -> Run:
     """Train in the folder `out`, going on after its last finished task. A finished run is only opened."""
     plan, folder, chosen = config.resolve(), Path(out), find_device(device)
-    if (earlier := earlier_run(folder, plan.record())) and earlier.finished:
+    if (earlier := earlier_run(folder, plan.record(), origin_of(plan))) and earlier.finished:
+        earlier_run(folder, plan.record(), origin_of(plan, images_digest(plan, config.folder, required=False)))
         return earlier
     tasks = load(plan.sequence, plan.data, config.folder, download)
-    images = digest(*(part for task in tasks for part in (task.lessons.train, task.lessons.validation, task.test)))
-    if earlier and earlier.record.get("images", images) != images:
-        raise UserError(f"{folder} was begun with other images than {config.data} holds now. Choose another folder.")
-    with recording(folder, plan.record(), chosen) as (writer, signals):
+    with recording(folder, plan.record(), chosen, origin_of(plan, digest_of(tasks))) as (writer, signals):
         if writer.record["status"] != "finished":
             course = Course(plan, tasks, checkpoint.load_if_there(folder / CHECKPOINT))
-            writer.write("running", images=images)
+            writer.write("running")
             _train(course, writer, signals, progress)
     return load_run(folder)
 

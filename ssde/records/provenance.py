@@ -1,24 +1,37 @@
 """Which code and machine made a run. It holds no path and no host name."""
 
+import json
 import os
 import platform
 import subprocess
+from contextlib import suppress
+from functools import cache
 from importlib import metadata
-from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
 
 _PACKAGES = ("ssde", "jax", "flax", "optax", "numpy", "scikit-learn", "gymnasium", "metaworld", "mujoco", "brax")
-_MODULES = {"scikit-learn": "sklearn"}
 
 
 def provenance(device: str) -> dict[str, Any]:
     return {
         "commit": _commit(),
         "python": platform.python_version(),
-        "packages": {name: metadata.version(name) for name in _PACKAGES if find_spec(_MODULES.get(name, name))},
+        "packages": installed_versions(*_PACKAGES),
         "hardware": {"cpu": cpu_name(), "cores": len(usable_cores()), "device": device},
     }
+
+
+def installed_versions(*packages: str) -> dict[str, str]:
+    """The version of each package that is installed."""
+    return {name: version for name in packages if (version := _version(name))}
+
+
+@cache
+def _version(package: str) -> str | None:
+    with suppress(metadata.PackageNotFoundError):
+        return metadata.version(package)
+    return None
 
 
 def usable_cores() -> list[int]:
@@ -36,10 +49,12 @@ def cpu_name(info: Path = Path("/proc/cpuinfo")) -> str:
 
 
 def _commit() -> str | None:
-    """The checkout's commit, marked if the package has edits. None for an installed copy."""
+    """The checkout's commit, marked if the package has edits, or that of a git install. None for any other copy."""
     root = Path(__file__).parents[2]
     if not (root / ".git").exists():
-        return None
+        # The installer's note (PEP 610), if it is about this copy.
+        note = next(root.glob("ssde-*.dist-info/direct_url.json"), None)
+        return json.loads(note.read_bytes()).get("vcs_info", {}).get("commit_id") if note else None
 
     def git(*arguments: str) -> str:
         return subprocess.run(["git", *arguments], cwd=root, capture_output=True, text=True, check=True).stdout

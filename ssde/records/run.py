@@ -1,35 +1,24 @@
 """Reading a run's folder. `book/guide/records.md` describes the format."""
 
-import io
 import json
+import os
 from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import pandas as pd
 
 from ssde.errors import UserError
 from ssde.records.files import damaged
 from ssde.records.policy import Policy, PolicyStore
+from ssde.records.tables import TABLES, read_table
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 RECORD = "run.json"
-TABLES: dict[str, dict[str, Any]] = {
-    "evaluations": {
-        "step": int,
-        "training_position": int,
-        "position": int,
-        "task": str,
-        "episodes": int,
-        "success_any": float,
-        "success_last": float,
-        "mean_return": float,
-    },
-    "diagnostics": {"step": int, "position": int, "name": str, "value": float},
-}
-_CONFIG_KEYS = {"method", "sequence", "preset", "seed", "tasks", "changes"}
+_CONFIG_KEYS = {"method", "sequence", "preset", "seed", "benchmark", "tasks", "changes"}
+_CONTENTS = (*(f"{name}.csv" for name in TABLES), "checkpoint.npz", "policies")
 
 
 @dataclass(frozen=True)
@@ -57,11 +46,11 @@ class Run:
 
     @cached_property
     def evaluations(self) -> pd.DataFrame:
-        return self._table("evaluations")
+        return read_table(self.folder, "evaluations", self.record)
 
     @cached_property
     def diagnostics(self) -> pd.DataFrame:
-        return self._table("diagnostics")
+        return read_table(self.folder, "diagnostics", self.record)
 
     def diagnostic(self, name: str) -> pd.DataFrame:
         """The rows of `diagnostics` with this name."""
@@ -75,24 +64,6 @@ class Run:
             if not 1 <= value <= last:
                 raise UserError(f"This run has the positions 1 to {last}, so {name} cannot be {value}.")
         return PolicyStore(self.folder).load(position, after)
-
-    def _table(self, name: str) -> pd.DataFrame:
-        path, columns = self.folder / f"{name}.csv", TABLES[name]
-        try:
-            content = path.read_bytes()
-            table = pd.read_csv(io.BytesIO(content))
-        except (OSError, ValueError) as error:
-            raise damaged(path, str(error).strip()) from None
-        if list(table.columns) != list(columns):
-            raise damaged(path, f"its columns are not {', '.join(columns)}")
-        if not content.endswith(b"\n"):
-            raise damaged(path, "its last line is cut off")
-        if self.finished and len(table) != self.record["rows"][name]:
-            raise damaged(path, f"it has {len(table)} rows of {self.record['rows'][name]}")
-        for column, kind in columns.items():
-            if len(table) and kind is not str and table[column].dtype.kind not in ("i" if kind is int else "if"):
-                raise damaged(path, f"its column {column} holds something other than numbers")
-        return table
 
 
 def load_run(folder: str | Path) -> Run:
@@ -117,15 +88,46 @@ def load_run(folder: str | Path) -> Run:
     return Run(Path(folder), record)
 
 
-def run_folders(roots: Iterable[str | Path]) -> list[Path]:
-    """Every run's folder in or below `roots`, each once."""
-    found: dict[Path, Path] = {}
+def trace_of_run(folder: Path) -> str | None:
+    """The name of something in `folder` that a run writes besides its record."""
+    return next((name for name in _CONTENTS if os.path.exists(folder / name)), None)
+
+
+class Search(NamedTuple):
+    folders: list[Path]
+    """Each run's folder, once."""
+    passed_over: dict[Path, str]
+    """Places that hold no readable run but may have been meant to, each with the reason."""
+
+
+def search(roots: Iterable[str | Path]) -> Search:
+    """Look for runs in and below `roots`. Links are followed."""
+    folders, passed_over, seen = [], {}, set()
+
+    def unreadable(error: OSError) -> None:
+        passed_over[Path(error.filename)] = f"it cannot be read: {error.strerror}"
+
     for root in map(Path, roots):
         if not root.is_dir():
             raise UserError(f"{root} is not a folder.")
-        for path in sorted(root.rglob(RECORD)):
-            found.setdefault(path.parent.resolve(), path.parent)
-    return list(found.values())
+        for name, children, files in os.walk(root, onerror=unreadable, followlinks=True):
+            folder = Path(name)
+            if (real := folder.resolve()) in seen:
+                children.clear()
+                continue
+            seen.add(real)
+            children.sort()
+            passed_over |= {folder / file: "it is a broken link" for file in files if not os.path.exists(folder / file)}
+            if (folder / RECORD).is_file():
+                folders.append(folder)
+            elif (trace := trace_of_run(folder)) and trace in files:
+                passed_over[folder] = f"it holds {trace} but no {RECORD}"
+    return Search(folders, passed_over)
+
+
+def run_folders(roots: Iterable[str | Path]) -> list[Path]:
+    """Every run's folder in or below `roots`, each once."""
+    return search(roots).folders
 
 
 def find_runs(*roots: str | Path) -> list[Run]:

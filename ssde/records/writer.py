@@ -9,7 +9,6 @@ import sys
 import time
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from itertools import zip_longest
 from pathlib import Path
 from typing import Any
 
@@ -17,15 +16,11 @@ from filelock import FileLock, Timeout
 
 from ssde.errors import UserError
 from ssde.records.files import write_text
-from ssde.records.run import FORMAT_VERSION, RECORD, TABLES, Run, load_run
+from ssde.records.identity import Origin, differences
+from ssde.records.run import FORMAT_VERSION, RECORD, Run, load_run, trace_of_run
+from ssde.records.tables import TABLES
 
 LOCK = ".lock"
-
-
-def simulators(benchmark: str) -> tuple[str, ...]:
-    """The packages whose versions decide what a benchmark's tasks are."""
-    known = {"metaworld": ("metaworld", "mujoco"), "brax": ("brax", "mujoco"), "gym": ("gymnasium",)}
-    return known.get(benchmark.partition("-")[0], ())
 
 
 @contextmanager
@@ -57,49 +52,41 @@ def is_being_written(folder: Path) -> bool:
         return False
 
 
-def earlier_run(folder: Path, config: dict[str, Any]) -> Run | None:
-    """The run already in `folder`, if any. One with another config is refused."""
+def earlier_run(folder: Path, config: dict[str, Any], origin: Origin | None = None) -> Run | None:
+    """The run already in `folder`, if any. One with another config is refused, and so is one of another `origin`."""
     if not (folder / RECORD).exists():
-        ours = [f"{name}.csv" for name in TABLES] + ["checkpoint.npz", "policies"]
-        if taken := [name for name in ours if (folder / name).exists()]:
-            raise UserError(f"{folder} holds {taken[0]} but no {RECORD}. Restore that, or choose another folder.")
+        if trace := trace_of_run(folder):
+            raise UserError(f"{folder} holds {trace} but no {RECORD}. Restore that, or choose another folder.")
         return None
     run = load_run(folder)
     if found := differences(run.config, config):
         listing = "; ".join(f"{key} is {old!r} there and {new!r} here" for key, old, new in found[:4])
         raise UserError(f"{folder} holds a run with other settings: {listing}. Choose another folder.")
+    if origin and (found := Origin.of(run.record).differences(origin)):
+        listing = "; ".join(f"the {key} is {old} there and {new} here" for key, old, new in found[:4])
+        made_with = "other images" if found[0].name.endswith("the images") else "other code"
+        raise UserError(f"{folder} was begun with {made_with}: {listing}. Go back to that, or choose another folder.")
     return run
-
-
-def differences(old: dict[str, Any], new: dict[str, Any]) -> list[tuple[str, Any, Any]]:
-    """Each setting in which two configs differ, as (name, old, new), the user's own keys first.
-
-    A record may be older than a setting. It then has that setting as the preset does, so only a change counts.
-    """
-    settings = [{key: value for key, value in config.items() if key != "changes"} for config in (old, new)]
-    changed = [(key, old["changes"].get(key), new["changes"].get(key)) for key in old["changes"] | new["changes"]]
-    return _differences(settings[0], settings[1], "") or [each for each in changed if each[1] != each[2]]
-
-
-def _differences(old: Any, new: Any, key: str) -> list[tuple[str, Any, Any]]:
-    if isinstance(old, list) and isinstance(new, list):
-        pairs = enumerate(zip_longest(old, new), 1)
-        return [found for index, (a, b) in pairs for found in _differences(a, b, f"{key}.{index}")]
-    if not (isinstance(old, dict) and isinstance(new, dict)):
-        return [] if old == new else [(key, old, new)]
-    names = sorted((name for name in old if name in new), key=lambda name: name == "tasks")
-    return [found for name in names for found in _differences(old[name], new[name], f"{key}.{name}".lstrip("."))]
 
 
 class RecordWriter:
     """Keeps `run.json` and the two tables up to date. The caller holds the lock."""
 
-    def __init__(self, folder: Path, config: dict[str, Any], provenance: dict[str, Any], earlier: Run | None) -> None:
-        self.folder, self.begun = folder, False
+    def __init__(
+        self,
+        folder: Path,
+        config: dict[str, Any],
+        provenance: dict[str, Any],
+        earlier: Run | None,
+        origin: Origin | None = None,
+    ) -> None:
+        self.folder, self.begun, origin = folder, False, origin or Origin()
+        provenance = provenance | {"packages": provenance["packages"] | origin.simulator}
         self.record: dict[str, Any] = {
             "format_version": FORMAT_VERSION,
             "status": "running",
             "config": config,
+            **origin.record(),
             "provenance": provenance,
             "cpu_seconds": 0.0,
             "steps": 0,
@@ -108,11 +95,11 @@ class RecordWriter:
             "costs": {},
         }
         if earlier is not None:
-            for name in simulators(config["benchmark"]):
-                old, new = (earlier.record["provenance"]["packages"].get(name), provenance["packages"].get(name))
-                if old != new:
-                    raise UserError(f"{folder} was begun with {name} {old}, and this is {new}. Install {old} to go on.")
-            self.record = {key: value for key, value in earlier.record.items() if key != "error"}
+            # An older record gains today's digests, so that a later edit is noticed. Its revisions stay unknown.
+            self.record = earlier.record | {"format_version": FORMAT_VERSION}
+            self.record.pop("error", None)
+            for key in origin.record().keys() & {"plugin", "environment", "images"}:
+                self.record.setdefault(key, origin.record()[key])
             if provenance not in (self.record["provenance"], *self.record.get("resumed_with", [])):
                 self.record["resumed_with"] = [*self.record.get("resumed_with", []), provenance]
         self._cpu_origin = time.process_time() - self.record["cpu_seconds"]
@@ -143,3 +130,4 @@ class RecordWriter:
         writer.writerows(["" if isinstance(cell, float) and math.isnan(cell) else cell for cell in row] for row in rows)
         write_text(self.folder / f"{name}.csv", text.getvalue())
         self.record["rows"] = self.record["rows"] | {name: len(rows)}
+        self.record["last_rows"] = self.record.get("last_rows", {}) | {name: text.getvalue().splitlines()[-1]}

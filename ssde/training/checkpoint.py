@@ -1,7 +1,6 @@
 """A nested state as one `.npz` file: its arrays, and its structure in JSON. There is no pickle."""
 
 import json
-import sys
 from pathlib import Path
 from typing import Any
 
@@ -10,6 +9,7 @@ import numpy as np
 
 from ssde.errors import UserError
 from ssde.records.files import damaged, read_arrays, replacing
+from ssde.training.checkpoint_tags import class_of, format_1_tag, tag_of
 
 _MEND = "Restore it from a copy, or delete it to start this run again from its first step."
 
@@ -45,7 +45,7 @@ def _pack(node: Any, arrays: dict[str, np.ndarray]) -> Any:
     if isinstance(node, list | tuple):
         items = [_pack(item, arrays) for item in node]
         if hasattr(node, "_fields"):
-            return {"tuple": items, "module": type(node).__module__, "class": type(node).__name__}
+            return {"tuple": items, "tag": tag_of(type(node))}
         return items if isinstance(node, list) else {"tuple": items}
     raise UserError(
         f"A method's fields cannot hold a {type(node).__name__}, since it cannot be checkpointed. "
@@ -63,10 +63,10 @@ def _unpack(node: Any, arrays: dict[str, np.ndarray]) -> Any:
     if "dict" in node:
         return dict(_unpack(node["dict"], arrays))
     items = _unpack(node["tuple"], arrays)
-    if "class" not in node:
+    tag = format_1_tag(node["module"], node["class"]) if "class" in node else node.get("tag")
+    if tag is None:
         return tuple(items)
-    # Nothing is imported and no code of the class runs, so a stranger's file can do no harm.
-    kind = vars(sys.modules[node["module"]])[node["class"]]
+    kind = class_of(tag)
     if len(items) != len(kind._fields):
-        raise ValueError(f"{node['class']} has other fields now")
-    return tuple.__new__(kind, items)
+        raise ValueError(f"{tag} has other fields now")
+    return tuple.__new__(kind, items)  # no code of the class runs

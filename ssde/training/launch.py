@@ -9,6 +9,7 @@ from typing import Any
 from ssde.config.plan import Plan
 from ssde.config.request import Config
 from ssde.errors import Interrupted, UserError
+from ssde.records.freshness import note_paths
 from ssde.records.policy import PolicyStore
 from ssde.records.run import Run, load_run
 from ssde.records.writer import RecordWriter, earlier_run
@@ -16,6 +17,7 @@ from ssde.tasks import cheetah_tasks
 from ssde.tasks.envs import sizes
 from ssde.training import checkpoint
 from ssde.training.loop import Trainer
+from ssde.training.origin import origin_of
 from ssde.training.recording import CHECKPOINT, find_device, recording
 from ssde.training.watchers import ProgressBar, TensorBoard
 
@@ -38,13 +40,14 @@ def run(
         raise UserError(f"The time between checkpoints must be 0 seconds or more, not {checkpoint_seconds}.")
     if tensorboard:
         TensorBoard.require()
-    chosen = find_device(device)
-    if (earlier := earlier_run(folder, plan.record())) and earlier.finished:
+    chosen, origin = find_device(device), origin_of(plan)
+    if (earlier := earlier_run(folder, plan.record(), origin)) and earlier.finished:
         return earlier
 
-    with recording(folder, plan.record(), chosen) as (writer, signals), ExitStack() as stack:
+    with recording(folder, plan.record(), chosen, origin) as (writer, signals), ExitStack() as stack:
         if writer.record["status"] != "finished":
             trainer = Trainer(plan, PolicyStore(folder), checkpoint.load_if_there(folder / CHECKPOINT))
+            note_paths(folder, origin)
             watchers: list[Any] = [ProgressBar(trainer)] if progress else []
             watchers += [TensorBoard(trainer, folder)] if tensorboard else []
             for watcher in watchers:

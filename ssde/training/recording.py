@@ -12,6 +12,7 @@ import jax
 from threadpoolctl import threadpool_limits
 
 from ssde.errors import RunError, UserError, unknown
+from ssde.records.identity import Origin
 from ssde.records.provenance import provenance
 from ssde.records.writer import RecordWriter, earlier_run, sole_writer
 
@@ -20,14 +21,17 @@ DEVICES = ("auto", "cpu", "gpu")
 
 
 @contextmanager
-def recording(folder: Path, config: dict[str, Any], device: Any) -> Iterator[tuple[RecordWriter, list[int]]]:
+def recording(
+    folder: Path, config: dict[str, Any], device: Any, origin: Origin | None = None
+) -> Iterator[tuple[RecordWriter, list[int]]]:
     """The folder's writer, and the signals received. Another writer may have finished the run a moment ago.
 
     An error is noted in the record, once this writer has begun to write.
     """
     # NumPy multiplies one row at a time when acting, so its threads would only cost.
     with sole_writer(folder), jax.default_device(device), threadpool_limits(1), deferred_signals() as signals:
-        writer = RecordWriter(folder, config, provenance(device.device_kind), earlier_run(folder, config))
+        earlier = earlier_run(folder, config, origin)
+        writer = RecordWriter(folder, config, provenance(device.device_kind), earlier, origin)
         try:
             yield writer, signals
         except BaseException as error:

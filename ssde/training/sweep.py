@@ -9,11 +9,13 @@ from contextlib import suppress
 from pathlib import Path
 
 from ssde.errors import Interrupted, UserError
+from ssde.records.identity import Origin
 from ssde.records.provenance import usable_cores
 from ssde.records.status import run_status
 from ssde.records.writer import earlier_run, is_being_written
 from ssde.training.experiments import Job
 from ssde.training.launch import check_plan
+from ssde.training.origin import origin_of
 from ssde.training.recording import deferred_signals
 from ssde.training.worker import Worker
 
@@ -26,13 +28,24 @@ def outstanding(jobs: Sequence[Job], root: Path) -> list[Job]:
     if root.exists() and not root.is_dir():
         raise UserError(f"{root} is a file, and a sweep needs a folder.")
     left = [job for job in jobs if not ((run := earlier_run(root / job.folder, job.plan.record())) and run.finished)]
-    for job in {job.folder.parent: job for job in left if job.config.command == "run"}.values():
-        check_plan(job.plan)
-    for job in {(job.plan.sequence, job.plan.data): job for job in left if job.config.command == "grapa"}.values():
-        from ssde.grapa.data.loading import load
-
-        load(job.plan.sequence, job.plan.data, job.config.folder)
+    to_train = {job.folder.parent for job in left}
+    variants = {job.folder.parent: job for job in jobs}  # the seeds of one share their code and their images
+    images: dict[tuple, str | None] = {}
+    origins = {name: _checked_origin(job, name in to_train, images) for name, job in variants.items()}
+    for job in jobs:
+        earlier_run(root / job.folder, job.plan.record(), origins[job.folder.parent])
     return left
+
+
+def _checked_origin(job: Job, to_train: bool, images: dict[tuple, str | None]) -> Origin:
+    """`images` holds the digests so far, since decoding a data set is slow."""
+    if job.config.command == "run":
+        return origin_of(check_plan(job.plan) if to_train else job.plan)
+    from ssde.grapa import origin
+
+    if images.get(key := (job.plan.sequence, job.plan.data)) is None:
+        images[key] = origin.images_digest(job.plan, job.config.folder, required=to_train)
+    return origin.origin_of(job.plan, images[key])
 
 
 def choose_cores(workers: int | None) -> list[int]:

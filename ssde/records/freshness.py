@@ -1,0 +1,51 @@
+"""Whether today's code would still give what a stored run holds."""
+
+import json
+import os
+from contextlib import suppress
+from pathlib import Path
+from typing import NamedTuple
+
+from ssde.records.files import write_text
+from ssde.records.identity import Origin
+from ssde.records.provenance import installed_versions
+from ssde.records.run import Run
+from ssde.records.sources import digest
+from ssde.revisions import REVISIONS
+
+FRESH, STALE, UNKNOWN = "fresh", "stale", "unknown"
+SOURCES = "sources.json"
+"""Where a user's files were last seen, relative to the run's folder."""
+
+
+class Freshness(NamedTuple):
+    state: str
+    reason: str = ""
+
+
+def freshness(run: Run) -> Freshness:
+    then = Origin.of(run.record)
+    if not then.revisions:
+        return Freshness(UNKNOWN, "it was begun before revisions were recorded")
+    files = then.plugin | then.environment
+    digests = _digests(run.folder) if files else {}
+    revisions = {name: REVISIONS.get(name, 0) for name in then.revisions}
+    if found := then.differences(Origin(revisions, installed_versions(*then.simulator), digests)):
+        return Freshness(STALE, "; ".join(f"the {name} was {old}, and is now {new}" for name, old, new in found))
+    if missing := files.keys() - digests.keys():
+        return Freshness(UNKNOWN, f"{min(missing)} is no longer where the run found it")
+    return Freshness(FRESH)
+
+
+def note_paths(folder: Path, origin: Origin) -> None:
+    if origin.paths:
+        paths = {name: os.path.relpath(path, folder.resolve()) for name, path in origin.paths.items()}
+        write_text(folder / SOURCES, json.dumps(paths, indent=1) + "\n")
+
+
+def _digests(folder: Path) -> dict[str, str]:
+    """Of those files in `SOURCES` that are still there."""
+    with suppress(OSError, ValueError, TypeError, AttributeError):
+        paths = {name: folder / path for name, path in json.loads((folder / SOURCES).read_bytes()).items()}
+        return {name: digest(path) for name, path in paths.items() if path.is_file()}
+    return {}
