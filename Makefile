@@ -1,9 +1,11 @@
 PYTHON ?= python3
 # For example: make book PARAMETERS="preset=paper results=runs/paper"
 PARAMETERS ?=
+# For example: make study SWEEP="--data data --slurm-partition cpu"
+SWEEP ?=
 export PATH := $(CURDIR)/.venv/bin:$(PATH)
 
-.PHONY: book test install lint check-site lock clean
+.PHONY: book study study-left test install lint check-site lock clean
 
 book: install
 	.venv/bin/python -m tools.execute_notebooks $(PARAMETERS)
@@ -13,6 +15,12 @@ book: install
 test: install
 	.venv/bin/pytest -q -n auto --maxprocesses 8 --dist worksteal
 	.venv/bin/pytest -q -n 2 --dist loadscope --nbval --nbval-current-env notebooks/*.ipynb
+
+study: install
+	.venv/bin/ssde sweep experiments/study.yaml --out runs --stored results $(SWEEP)
+
+study-left: install
+	.venv/bin/ssde sweep experiments/study.yaml --out runs --stored results --left
 
 install: .venv/installed
 

@@ -1,9 +1,8 @@
-# Table 1: the time that choosing a sub-network takes. Run all of it on one machine.
+# Table 1: the time that choosing a sub-network takes. Run all of it in one sweep, on one machine.
 methods: [ssde, cotasp, packnet]
-sequences: [easy10]
+sequences: [cw3]
 preset: quick
-seeds: [0, 1, 2]
+seeds: [0, 1, 2, 3, 4]
 references: false
 paper:
   sequences: [cw10-v1]
-  seeds: [0, 1, 2, 3, 4]

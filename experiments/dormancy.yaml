@@ -2,6 +2,7 @@
 sequences: [cw10]
 preset: laptop
 references: false
+keep_policy: stick-pull
 groups:
   - methods: [ssde, single-task]
     seeds: [0, 1, 2]

@@ -1,9 +1,10 @@
 """Copy the book's finished runs from a sweep's folder to `results/`, with only what the book reads.
 
+Only fresh runs are copied. They replace stale and unknown ones, and never a fresh one.
+
 python -m tools.keep_runs runs
 """
 
-import json
 import shutil
 import sys
 from pathlib import Path
@@ -13,34 +14,34 @@ import numpy as np
 from ssde.book import stick_pull
 from ssde.records.policy import PolicyStore
 from ssde.records.run import RECORD, TABLES, Run
-from ssde.records.writer import earlier_run
-from ssde.training.experiments import read_experiment
+from ssde.training.experiments import distinct, read_experiment
+from ssde.training.progress import fresh_run
 
 ROOT = Path(__file__).parents[1]
 
 
-def keep(run: Run, folder: Path, with_policy: bool) -> None:
-    folder.mkdir(parents=True, exist_ok=True)
-    if with_policy:
-        position = [task["env"] for task in run.config["tasks"]].index(stick_pull.TASK) + 1
+def keep(run: Run, folder: Path, task: str | None) -> None:
+    """The record, and the policy for `task` as its training left it."""
+    shutil.rmtree(folder, ignore_errors=True)
+    folder.mkdir(parents=True)
+    if task:
+        position = [task["env"] for task in run.config["tasks"]].index(task) + 1
         PolicyStore(folder).save(position, {position: run.policy(position, position)})
+    if task == stick_pull.TASK:
         np.savez_compressed(folder / stick_pull.STATES, observations=stick_pull.visited_states(run, position))
     for name in (*(f"{table}.csv" for table in TABLES), RECORD):
         shutil.copyfile(run.folder / name, folder / name)
 
 
-def main(source: Path) -> None:
-    experiments = {path.stem: read_experiment(path) for path in sorted((ROOT / "experiments").glob("*.yaml"))}
-    replayed = {job.folder for job in experiments["dormancy"]}
-    for name, job in {job.folder: job for jobs in experiments.values() for job in jobs}.items():
-        run, kept = earlier_run(source / name, job.plan.record()), ROOT / "results" / name
-        if not (run and run.finished):
+def main(source: Path, results: Path = ROOT / "results", experiments: Path = ROOT / "experiments") -> None:
+    for job in distinct(job for path in sorted(experiments.glob("*.yaml")) for job in read_experiment(path)):
+        if not (run := fresh_run(job, source)):
             continue
-        if not (kept / RECORD).exists():
-            keep(run, kept, name in replayed)
-            print("kept", name)
-        elif json.loads((kept / RECORD).read_bytes()) != run.record:
-            print("left alone, since results/ has another run of", name)
+        if not (kept := fresh_run(job, results)):
+            keep(run, results / job.folder, job.keep_policy)
+            print("kept", job.folder)
+        elif kept.record != run.record:
+            print("left alone, since results/ has another fresh run of", job.folder)
 
 
 if __name__ == "__main__":

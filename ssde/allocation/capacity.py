@@ -24,6 +24,12 @@ def utilization(units: np.ndarray, inputs: int, outputs: int) -> float:
     return sum(int(matrix.sum()) for matrix in used) / sum(matrix.size for matrix in used)
 
 
+def trained_share(units: np.ndarray, inputs: int, outputs: int) -> float:
+    """The same as the paper defines it for Figure 4: trained parameters over all, biases included."""
+    used = [*weights_in_use(units, inputs, outputs), units.any(axis=0), np.ones(outputs, bool)]
+    return sum(int(part.sum()) for part in used) / sum(part.size for part in used)
+
+
 def trainable_shares(units: np.ndarray, task: int) -> list[float]:
     """For each matrix, the share of `task`'s weights that no earlier task has frozen."""
     own, frozen = weights_in_use(units[task : task + 1], 1, 1), weights_in_use(units[:task], 1, 1)

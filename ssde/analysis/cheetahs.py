@@ -58,10 +58,9 @@ def findings(settings: Sequence[Setting], paper: Paper) -> list[Finding]:
 def _findings(setting: Setting, paper: Paper) -> Iterator[Finding]:
     if not (ssde := setting.find("ssde")):
         return
-    for method in ("csp", "rewire"):
+    for name, method in (("14a", "csp"), ("14b", "rewire")):
         if (rival := setting.find(method)) and (gap := returns.performance_difference(ssde, rival, setting.groups)):
-            printed = paper.lead("ssde", method, "P", setting.sequence)
-            yield judged(14, f"performance over {NAMES[method]}", printed, gap, setting)
+            printed = paper.gap("ssde", method, "P", setting.sequence)
+            yield judged(name, f"performance over {NAMES[method]}", gap, printed, setting, (ssde, rival))
     if (gains := returns.early_gain(ssde, position=4, after=2)) is not None:
-        gain = intervals.mean(gains)
-        yield judged(15, "return gained before its training", "above 0", gain, setting)._replace(ours=gain.text(0))
+        yield judged("15", "return gained before its training", intervals.mean(gains), None, setting, digits=0)

@@ -5,13 +5,13 @@ from typing import Any
 
 import numpy as np
 
-from ssde.analysis import intervals, metrics
+from ssde.analysis import intervals, metrics, verdicts
 from ssde.analysis.cost import allocation_seconds, same_machine
-from ssde.analysis.groups import Group
-from ssde.analysis.intervals import Estimate
-from ssde.analysis.paper import ABLATIONS, FAMILIES, NAMES, Paper
+from ssde.analysis.groups import Group, comparable
+from ssde.analysis.intervals import Estimate, Inference
+from ssde.analysis.paper import ABLATIONS, FAMILIES, NAMES, Paper, Printed
 from ssde.analysis.setting import Setting
-from ssde.analysis.verdicts import INCONCLUSIVE, NOT_RUN, SUPPORTED, Finding, above_zero, holds
+from ssde.analysis.verdicts import INCONCLUSIVE, NEEDS_GPU, NEEDS_SCALE, Finding, holds
 
 CLAIMS = {
     1: "SSDE does not forget",
@@ -35,102 +35,149 @@ CLAIMS = {
     19: "GRAPA's guided reuse and its searched rate both help",
     20: "GRAPA's A2C search beats binary search",
 }
+PARTS = {
+    3: ("CoTASP", "PackNet"),
+    4: tuple(FAMILIES),
+    5: ("positive", "above CoTASP's"),
+    6: ("CoTASP", "PackNet"),
+    10: ("beta", "the resets", "each task's dictionary"),
+    12: ("beta", "tau"),
+    14: ("CSP", "Rewire"),
+    18: ("PackNet", "LwF"),
+    19: ("guided reuse", "the searched rate"),
+}
+"""The parts a, b and c of the claims that have several. Each part has a verdict of its own."""
+LETTERS = "abc"
 
 Rule = Callable[[Group, Setting, Paper], Iterator[Finding]]
 """Judges a claim in one setting where SSDE was run. It yields nothing for a rival that was not."""
 
 
-def judged(claim: int, part: str, paper: str, estimate: Estimate, setting: Setting) -> Finding:
-    """The finding on a claim that `estimate` is above 0."""
-    return Finding(claim, part, paper, estimate.text(), estimate.n, str(setting), above_zero(estimate, setting.preset))
+def finding(name: str, part: str, paper: str, ours: str, seeds: int, setting: Setting, verdict: str) -> Finding:
+    """`name` is a claim's number, with the letter of its part if it has several."""
+    number = name.rstrip(LETTERS)
+    where = setting.sequence, setting.preset
+    return Finding(int(number), part, paper, ours, seeds, str(setting), verdict, name[len(number) :], setting=where)
 
 
-def _lead(claim: int, name: str, ssde: Group, rival: Group, setting: Setting, paper: Paper) -> Finding:
-    """P of SSDE minus P of a rival, whom the paper calls `name`."""
-    gap = intervals.difference(metrics.performance(ssde).per_seed, metrics.performance(rival).per_seed)
-    return judged(claim, f"P over {name}", paper.lead("ssde", name, "P", setting.sequence), gap, setting)
+def judged(
+    name: str,
+    part: str,
+    found: Estimate | Inference,
+    printed: Printed | None,
+    setting: Setting,
+    groups: Sequence[Group] = (),
+    digits: int = 2,
+) -> Finding:
+    """The finding on a claim that `found` is above 0. Groups that different code or data made decide nothing."""
+    estimate, p = found if isinstance(found, Inference) else (found, 1.0)
+    size = printed.value if printed else None
+    digits, verdict = verdicts.checkable_digits(estimate, size, digits), verdicts.judge(estimate, size)
+    if not comparable(groups):
+        part, verdict = f"{part}, from runs of different code or data", INCONCLUSIVE
+    paper = f"{printed.value:.{digits}f} ({printed.benchmark})" if printed else "above 0"
+    return finding(name, part, paper, estimate.text(digits), estimate.n, setting, verdict)._replace(p=p)
 
 
-def _best(groups: Iterable[Group]) -> Group:
-    return max(groups, key=lambda group: metrics.performance(group).estimate.value)
+def beside(found: Finding) -> Finding:
+    return found._replace(evidence=True)
+
+
+def _lead(name: str, label: str, ssde: Group, rival: Group, setting: Setting, paper: Paper) -> Iterator[Finding]:
+    """SSDE's P minus that of a rival whom the paper calls `label`; then, as evidence, the same in AUC."""
+    gap = intervals.infer(np.subtract, *(metrics.performance(group).per_seed for group in (ssde, rival)))
+    printed = paper.gap("ssde", label, "P", setting.sequence)
+    yield judged(name, f"P over {label}", gap, printed, setting, (ssde, rival))
+    if (ours := metrics.area(ssde)) and (theirs := metrics.area(rival)):
+        areas = intervals.difference(ours.per_seed, theirs.per_seed)
+        yield beside(judged(name, f"AUC over {label}", areas, None, setting, (ssde, rival)))._replace(paper="-")
 
 
 def _no_forgetting(ssde: Group, setting: Setting, paper: Paper) -> Iterator[Finding]:
     drifts = np.concatenate([run.diagnostic(f"{of}_drift")["value"] for run in ssde.runs for of in ("mean", "std")])
     if len(drifts) and (forgetting := metrics.forgetting(ssde)):
         ours = f"{forgetting.estimate.text()}; outputs moved by {drifts.max():g}"
-        verdict = holds(not drifts.any() and not forgetting.values.any(), setting.preset)
-        yield Finding(1, "F", f"{paper['ssde', 'F']:.2f}", ours, len(ssde.runs), str(setting), verdict)
+        verdict = holds(not drifts.any() and not forgetting.values.any())
+        yield finding("1", "F", f"{paper['ssde', 'F']:.2f}", ours, len(ssde.runs), setting, verdict)
 
 
 def _success_rate(ssde: Group, setting: Setting, paper: Paper) -> Iterator[Finding]:
     printed = paper.find("ssde", "P", setting.sequence)
     if printed and setting.sequence.startswith(("cw10", "cw20")):
-        ours = metrics.performance(ssde)
-        alike = setting.preset == "paper" and printed.benchmark in (setting.sequence, f"{setting.sequence}-v2")
-        verdict = above_zero(intervals.mean(ours.per_seed - printed.value), "paper") if alike else NOT_RUN
-        theirs = f"{printed.value:.2f} ({printed.benchmark})"
-        yield Finding(2, "P", theirs, ours.estimate.text(), len(ssde.runs), str(setting), verdict)
+        ours, verdict = metrics.performance(ssde).estimate, NEEDS_SCALE
+        if setting.preset == "paper" and printed.benchmark in (setting.sequence, f"{setting.sequence}-v2"):
+            highest = ours.value if ours.high is None else ours.high
+            verdict = holds(highest >= printed.value - 1e-9) if ours.n >= verdicts.FEWEST_SEEDS else INCONCLUSIVE
+        text = ours.text(verdicts.checkable_digits(ours, printed.value))
+        yield finding("2", "P", f"{printed.value:.2f} ({printed.benchmark})", text, ours.n, setting, verdict)
 
 
 def _beats_sparse_rivals(ssde: Group, setting: Setting, paper: Paper) -> Iterator[Finding]:
-    for method in ("cotasp", "packnet"):
+    for name, method in (("3a", "cotasp"), ("3b", "packnet")):
         if rival := setting.find(method):
-            yield _lead(3, NAMES[method], ssde, rival, setting, paper)
+            yield from _lead(name, NAMES[method], ssde, rival, setting, paper)
 
 
 def _beats_families(ssde: Group, setting: Setting, paper: Paper) -> Iterator[Finding]:
-    for family, members in FAMILIES.items():
-        if present := [group for group in map(setting.find, members) if group]:
-            best = _best(present)
-            finding = _lead(4, NAMES[best.config["method"]], ssde, best, setting, paper)
-            finding = finding._replace(part=f"{finding.part}, best of {len(present)} of {len(members)} {family}")
-            beats_some_only = len(present) < len(members) and finding.verdict.startswith(SUPPORTED)
-            yield finding._replace(verdict=INCONCLUSIVE) if beats_some_only else finding
+    """The member that is best in the paper decides, so that our own results do not pick the rival."""
+    for letter, members in zip(LETTERS, FAMILIES.values(), strict=True):
+        best = max(members, key=lambda method: paper[method, "P"])
+        for method in members:
+            if rival := setting.find(method):
+                found = list(_lead(f"4{letter}", NAMES[method], ssde, rival, setting, paper))
+                yield from found if method == best else [beside(found[0])]
 
 
 def _transfers(ssde: Group, setting: Setting, paper: Paper) -> Iterator[Finding]:
-    if transfer := metrics.forward_transfer(ssde, setting.at_preset):
-        printed = paper.find("ssde", "FT", setting.sequence)
-        theirs = f"{printed.value:.2f} ({printed.benchmark})" if printed else "-"
-        yield judged(5, "FT", theirs, transfer.estimate, setting)
-    if (rival := setting.find("cotasp")) and (gap := metrics.transfer_difference(ssde, rival, setting.at_preset)):
-        yield judged(5, "FT over CoTASP", paper.lead("ssde", "cotasp", "FT", setting.sequence), gap, setting)
+    if own := metrics.infer_transfer(ssde, None, setting.at_preset):
+        yield judged("5a", "FT", own, paper.find("ssde", "FT", setting.sequence), setting)
+    if (rival := setting.find("cotasp")) and (gap := metrics.infer_transfer(ssde, rival, setting.at_preset)):
+        printed = paper.gap("ssde", "cotasp", "FT", setting.sequence)
+        yield judged("5b", "FT over CoTASP", gap, printed, setting, (ssde, rival))
 
 
 def _allocates_faster(ssde: Group, setting: Setting, paper: Paper) -> Iterator[Finding]:
-    for method in ("cotasp", "packnet"):
+    """Only the order is judged, since the paper's seconds are of another machine and size."""
+    for name, method in (("6a", "cotasp"), ("6b", "packnet")):
         if (rival := setting.find(method)) and same_machine([ssde, rival]):
             times = allocation_seconds(rival), allocation_seconds(ssde)
-            ratio, gap = intervals.estimate(np.divide, *times), intervals.difference(*times)
-            printed = paper[method, "allocation_seconds"] / paper["ssde", "allocation_seconds"]
-            finding = judged(6, f"{NAMES[method]}'s time, in SSDE's", f"{printed:.1f}", gap, setting)
-            yield finding._replace(ours=ratio.text(1))
+            if np.isfinite(np.concatenate(times)).all():
+                part = f"{NAMES[method]}'s seconds a task, less SSDE's"
+                yield judged(name, part, intervals.difference(*times), None, setting, (ssde, rival), digits=3)
 
 
 def _uses_more(ssde: Group, setting: Setting, paper: Paper) -> Iterator[Finding]:
     if rival := setting.find("cotasp"):
         gap = intervals.difference(ssde.logged("utilization")[:, -1], rival.logged("utilization")[:, -1])
-        printed = paper["ssde", "utilization_nearly"] - paper["cotasp", "utilization_below"]
-        yield judged(7, "share used, over CoTASP", f"about {printed:.2f}", gap, setting)
+        printed = Printed(paper["ssde", "utilization_nearly"] - paper["cotasp", "utilization_below"], None, "about")
+        yield judged("7", "share used, over CoTASP", gap, printed, setting, (ssde, rival))
 
 
-def _ablation_rule(claim: int, *names: str) -> Rule:
+def _ablation_rule(labels: dict[str, str]) -> Rule:
     def rule(ssde: Group, setting: Setting, paper: Paper) -> Iterator[Finding]:
-        for name in names:
-            if variant := setting.find("ssde", ABLATIONS[name]):
-                yield _lead(claim, name, ssde, variant, setting, paper)
+        for name, label in labels.items():
+            if variant := setting.find("ssde", ABLATIONS[label]):
+                yield from _lead(name, label, ssde, variant, setting, paper)
 
     return rule
 
 
 def _best_values(ssde: Group, setting: Setting, paper: Paper) -> Iterator[Finding]:
-    for name in ("beta", "tau"):
-        option = f"ssde.{name}"
-        if others := [group for group in setting.along("ssde", option).values() if group is not ssde]:
-            best = _best(others)
-            finding = _lead(12, f"SSDE {name}={best.option(option)}", ssde, best, setting, paper)
-            yield finding._replace(part=f"{finding.part}, best of {len(others)} other values")
+    """Against the mean of the other values: the best of several noisy means would be too high."""
+    for name, option in (("12a", "beta"), ("12b", "tau")):
+        others = {value: group for value, group in setting.along("ssde", f"ssde.{option}").items() if group is not ssde}
+        if not others:
+            continue
+        groups, labels = [ssde, *others.values()], [f"SSDE {option}={value}" for value in others]
+        scores = [metrics.performance(group).per_seed for group in groups]
+        gap = intervals.estimate(lambda ours, *rest: ours - sum(rest) / len(rest), *scores)
+        known = [each for label in labels if (each := paper.gap("ssde", label, "P", setting.sequence))]
+        printed = None
+        if len(known) == len(labels):
+            printed = known[0]._replace(value=float(np.mean([each.value for each in known])))
+        yield judged(name, f"P over the mean of {len(others)} other values", gap, printed, setting, groups)
+        for label, rival in zip(labels, others.values(), strict=True):
+            yield beside(next(_lead(name, label, ssde, rival, setting, paper)))
 
 
 RULES: dict[int, Rule] = {
@@ -141,23 +188,23 @@ RULES: dict[int, Rule] = {
     5: _transfers,
     6: _allocates_faster,
     7: _uses_more,
-    10: _ablation_rule(10, "SSDE w/o beta", "SSDE w/o dormant", "SSDE w/o fine-grained"),
-    11: _ablation_rule(11, "SSDE w/ ReDo"),
+    10: _ablation_rule({"10a": "SSDE w/o beta", "10b": "SSDE w/o dormant", "10c": "SSDE w/o fine-grained"}),
+    11: _ablation_rule({"11": "SSDE w/ ReDo"}),
     12: _best_values,
 }
 """The claims that Meta-World's run records decide."""
 
 
 def from_runs(settings: Sequence[Setting], paper: Paper, claims: Iterable[int] = RULES) -> list[Finding]:
-    """Each claim judged in every setting where it was run."""
-    judged = [(ssde, setting) for setting in settings if (ssde := setting.find("ssde"))]
-    return [finding for claim in claims for ssde, setting in judged for finding in RULES[claim](ssde, setting, paper)]
+    """Each claim's figures in every setting where it was run. `verdicts.decided` says which one counts."""
+    with_ssde = [(ssde, setting) for setting in settings if (ssde := setting.find("ssde"))]
+    return [found for claim in claims for ssde, setting in with_ssde for found in RULES[claim](ssde, setting, paper)]
 
 
 def on_utilization(share: float, scale: str, paper: Paper) -> Finding:
     """Claim 8, from one draw of the dictionaries at full size."""
     printed = f"nearly {paper['ssde', 'utilization_nearly']:.2f}"
-    return Finding(8, "share used", printed, f"{share:.2f}", 1, scale, holds(0.35 <= share <= 0.45))
+    return Finding(8, "share used", printed, f"{share:.3f}", 1, scale, holds(0.35 <= share <= 0.45))
 
 
 def on_similarity(correlation: float, scale: str) -> Finding:
@@ -167,27 +214,29 @@ def on_similarity(correlation: float, scale: str) -> Finding:
 
 def on_goal_sensitivity(successful: Sequence[float], failed: Sequence[float], setting: Setting) -> list[Finding]:
     """Claim 13, from the goal's share of each policy's sensitivity."""
-    if not (successful and failed):
-        return []
-    gap = intervals.difference(np.array(successful), np.array(failed))
-    return [judged(13, "goal's share, successful over failed", "above 0", gap, setting)]
+    part = "goal's share, successful over failed"
+    if successful and failed:
+        return [judged("13", part, intervals.difference(np.array(successful), np.array(failed)), None, setting)]
+    counts = f"{len(successful)} succeeded and {len(failed)} failed"
+    return [finding("13", part, "above 0", counts, 0, setting, INCONCLUSIVE)] if successful or failed else []
 
 
 def on_width(bench: dict[str, Any], paper: Paper) -> list[Finding]:
     """Claim 16, from a record of `ssde bench`. A CPU's ratios are shown, and decide nothing."""
-    device, findings = bench["provenance"]["hardware"]["device"], []
-    for name in ("inference", "update"):
-        ours, printed = bench[f"{name}_wide_over_narrow"], paper["ssde", f"{name}_time_1024_over_256"]
-        verdict = NOT_RUN if device == "cpu" else holds(abs(ours - printed) <= 0.15)
-        findings.append(Finding(16, f"{name} time ratio", f"{printed:.2f}", f"{ours:.2f}", 1, device, verdict))
-    return findings
+    device, names = bench["provenance"]["hardware"]["device"], ("inference", "update")
+    ours = np.array([bench[f"{name}_wide_over_narrow"] for name in names])
+    printed = np.array([paper["ssde", f"{name}_time_1024_over_256"] for name in names])
+    verdict = NEEDS_GPU if device == "cpu" else holds(np.abs(ours - printed).max() <= 0.15)
+    texts = [" and ".join(f"{ratio:.2f}" for ratio in ratios) for ratios in (printed, ours)]
+    return [Finding(16, "time ratios of inference and of an update", texts[0], texts[1], 1, device, verdict)]
 
 
 def completed(findings: Iterable[Finding], claims: Iterable[int] = CLAIMS) -> list[Finding]:
-    """The findings on `claims` in order, with "not run" for a claim that has none."""
-    findings = list(findings)
-    return [
-        finding
-        for claim in claims
-        for finding in [each for each in findings if each.claim == claim] or [Finding(claim, "", "")]
-    ]
+    """The findings on `claims` in order, each part's evidence last, with "not run" for a part that has no other."""
+    findings, ordered = list(findings), []
+    for claim in claims:
+        for letter, part in zip(LETTERS, PARTS[claim], strict=False) if claim in PARTS else [("", "")]:
+            own = [each for each in findings if (each.claim, each.letter) == (claim, letter)]
+            ordered += [each for each in own if not each.evidence] or [Finding(claim, part, "", letter=letter)]
+            ordered += [each for each in own if each.evidence]
+    return ordered

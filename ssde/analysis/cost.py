@@ -8,13 +8,21 @@ import numpy as np
 from ssde.analysis.groups import Group
 from ssde.records.run import Run
 
-_ALLOCATION = {"cotasp": ("coding_seconds", "dictionary_seconds")}
-
 
 def allocation_seconds(group: Group) -> np.ndarray:
-    """For each seed, the mean time that choosing a task's sub-network took."""
-    names = _ALLOCATION.get(group.config["method"], ("allocation_seconds",))
-    return np.nanmean(sum(group.logged(name) for name in names), axis=1)
+    """For each seed, the median over tasks of the time that choosing a sub-network took.
+
+    CoTASP's includes the updates that train its prompts, as the paper's does. The median leaves out their compilation.
+    It is NaN for a record of format 1, which lacks that share, and in which SSDE's times may come from a cache.
+    """
+    updates = group.logged("update_seconds")
+    if np.isnan(updates).all():
+        return np.full(len(group.runs), np.nan)
+    seconds = group.logged("allocation_seconds")
+    if group.config["method"] == "cotasp":
+        prompts = group.option("cotasp.prompt_share") * updates
+        seconds = group.logged("coding_seconds") + group.logged("dictionary_seconds") + prompts
+    return np.nanmedian(seconds, axis=1)
 
 
 def hardware(record: dict[str, Any]) -> str:

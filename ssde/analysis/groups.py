@@ -1,14 +1,16 @@
 """Sorting runs into groups that differ in nothing but the seed."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import combinations, pairwise
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from ssde.errors import UserError
-from ssde.records.identity import differences, simulators
+from ssde.records.freshness import FRESH, Freshness, freshness
+from ssde.records.identity import Origin, differences
 from ssde.records.run import Run
 
 
@@ -36,6 +38,15 @@ class Group:
         """The method, and whatever was changed from the preset."""
         changes = ", ".join(f"{key}={value}" for key, value in self.config["changes"].items())
         return self.config["method"] + (f" ({changes})" if changes else "")
+
+    @cached_property
+    def origin(self) -> Origin:
+        return Origin.of(self.runs[0].record)
+
+    @cached_property
+    def freshness(self) -> Freshness:
+        """That of the first run that is not fresh, if there is one."""
+        return next((found for found in map(freshness, self.runs) if found.state != FRESH), Freshness(FRESH))
 
     @property
     def seeds(self) -> list[int]:
@@ -74,20 +85,29 @@ class Group:
 
 
 def simulator(run: Run) -> str:
-    packages = run.record["provenance"]["packages"]
-    return ", ".join(f"{name} {packages.get(name)}" for name in simulators(run.config["benchmark"]))
+    return ", ".join(f"{name} {version}" for name, version in Origin.of(run.record).simulator.items())
+
+
+def comparable(groups: Sequence[Group]) -> bool:
+    """Whether the same learner, simulator and data made them all."""
+    origins = [group.origin.shared() for group in groups]
+    return not any(a.differences(b) or bool(a.revisions) != bool(b.revisions) for a, b in combinations(origins, 2))
 
 
 def group_runs(runs: Iterable[Run]) -> list[Group]:
-    """The finished runs by sequence, method and options. Runs that must not be pooled are refused."""
-    cells: dict[tuple[str, ...], list[Run]] = {}
+    """The finished runs by sequence, method and options. Runs that must not be pooled are refused.
+
+    Runs with no revisions can be shown neither to be like the others nor to differ, so they get a group of their own.
+    """
+    cells: dict[tuple, list[Run]] = {}
     for run in runs:
         if run.finished:
-            config = run.config
-            cells.setdefault((config["sequence"], config["method"], repr(config["changes"])), []).append(run)
+            config, unknown = run.config, "revisions" not in run.record
+            cells.setdefault((config["sequence"], config["method"], repr(config["changes"]), unknown), []).append(run)
     groups = [Group(tuple(sorted(cells[key], key=lambda run: run.config["seed"]))) for key in sorted(cells)]
     for group in groups:
-        for earlier, run in zip(group.runs, group.runs[1:], strict=False):
+        origins = {repr(Origin.of(run.record)): run for run in group.runs}.values()
+        for earlier, run in (*pairwise(group.runs), *combinations(origins, 2)):
             if reason := _why_not_pooled(earlier, run):
                 raise UserError(f"Cannot pool {earlier.folder} with {run.folder}: {reason}. Report them apart.")
     return groups
@@ -97,7 +117,7 @@ def _why_not_pooled(a: Run, b: Run) -> str | None:
     for name, first, second in (
         ("preset", a.config["preset"], b.config["preset"]),
         ("reward version", a.config["benchmark"], b.config["benchmark"]),
-        ("simulator version", simulator(a), simulator(b)),
+        *Origin.of(a.record).differences(Origin.of(b.record)),
         *differences(a.config | {"seed": 0}, b.config | {"seed": 0}),
     ):
         if first != second:
@@ -110,6 +130,10 @@ def _scores(run: Run, measure: str) -> np.ndarray:
     step, training, position, score = (
         table[name].to_numpy() for name in ("step", "training_position", "position", measure)
     )
+    if np.isnan(score).any():
+        row = table[np.isnan(score)].iloc[0]
+        where = f"position {row['position']} at step {row['step']}"
+        raise UserError(f"{run.folder / 'evaluations.csv'} has no {measure} in the row of {where}, so it has no score.")
     result, start = np.empty((3, len(run.config["tasks"]))), 0
     for task in range(result.shape[1]):
         scored = position == task + 1

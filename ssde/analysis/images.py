@@ -6,14 +6,14 @@ import numpy as np
 from scipy.stats import spearmanr
 
 from ssde.analysis import intervals, metrics
-from ssde.analysis.claims import judged
+from ssde.analysis.claims import finding, judged
 from ssde.analysis.groups import Group
 from ssde.analysis.paper import NAMES, Paper
 from ssde.analysis.setting import Setting
 from ssde.analysis.tables import Rows
 from ssde.analysis.verdicts import NOT_RUN, Finding, holds
 
-RIVALS = {18: ("packnet", "lwf"), 19: ("grapa-reuse-all", "grapa-fixed-rate"), 20: ("grapa-binary",)}
+RIVALS = {"18a": "packnet", "18b": "lwf", "19a": "grapa-reuse-all", "19b": "grapa-fixed-rate", "20": "grapa-binary"}
 DIFFICULTIES = {
     "base_accuracy": "base accuracy (share)",
     "separability": "separability (ratio)",
@@ -60,7 +60,7 @@ def rate_correlations(group: Group) -> Rows:
 
 
 def findings(settings: Sequence[Setting], paper: Paper) -> list[Finding]:
-    return [finding for setting in settings for finding in _findings(setting, paper)]
+    return [found for setting in settings for found in _findings(setting, paper)]
 
 
 def _findings(setting: Setting, paper: Paper) -> Iterator[Finding]:
@@ -68,11 +68,10 @@ def _findings(setting: Setting, paper: Paper) -> Iterator[Finding]:
         return
     drift = max(run.diagnostic("logit_drift")["value"].max() for run in grapa.runs)
     lost = np.abs(grapa.scores.own - grapa.scores.final).max()
-    ours, verdict = f"{lost:.3f}; logits moved by {drift:g}", holds(drift == lost == 0, setting.preset)
-    yield Finding(17, "largest loss of accuracy", "0", ours, len(grapa.runs), str(setting), verdict)
-    for claim, methods in RIVALS.items():
-        for method in methods:
-            if rival := setting.find(method):
-                gap = intervals.difference(*(metrics.performance(group).per_seed for group in (grapa, rival)))
-                printed = paper.lead("grapa", method, "P", setting.sequence, digits=3)
-                yield judged(claim, f"accuracy over {NAMES[method]}", printed, gap, setting)._replace(ours=gap.text(3))
+    ours, verdict = f"{lost:.3f}; logits moved by {drift:g}", holds(drift == lost == 0)
+    yield finding("17", "largest loss of accuracy", "0", ours, len(grapa.runs), setting, verdict)
+    for name, method in RIVALS.items():
+        if rival := setting.find(method):
+            gap = intervals.difference(*(metrics.performance(group).per_seed for group in (grapa, rival)))
+            printed = paper.gap("grapa", method, "P", setting.sequence)
+            yield judged(name, f"accuracy over {NAMES[method]}", gap, printed, setting, (grapa, rival), digits=3)

@@ -1,11 +1,11 @@
-"""Means with 90% intervals, by resampling whole seeds."""
+"""Means, differences and ratios with 90% intervals. A run is one observation, and seeds are never paired."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 import numpy as np
+from scipy import special
 
-RESAMPLES = 4000
 LEVEL = 0.9
 FEWEST_SEEDS = 3
 
@@ -13,33 +13,67 @@ FEWEST_SEEDS = 3
 class Estimate(NamedTuple):
     value: float
     low: float | None
-    """None with fewer than three seeds."""
+    """None with fewer than three seeds, and where the seeds are all equal, since no spread can then be measured."""
     high: float | None
     n: int
 
+    @property
+    def all_equal(self) -> bool:
+        return self.low is None and self.n >= FEWEST_SEEDS
+
     def text(self, digits: int = 2) -> str:
         value, low, high = (None if x is None else f"{round(x, digits) + 0:.{digits}f}" for x in self[:3])
+        if self.all_equal:
+            return f"{value} (all {self.n} equal)"
         return f"{value}" if low is None else f"{value} [{low}, {high}]"
 
 
-def estimate(statistic: Callable[..., np.ndarray], *samples: np.ndarray) -> Estimate:
-    """`statistic` of the samples' means. Each sample has a row a seed, and is resampled by itself.
+class Inference(NamedTuple):
+    estimate: Estimate
+    p: float
+    """Two-sided, against a true value of 0. It is 1 with fewer than three seeds."""
 
-    `statistic` must accept a leading axis of resamples.
+
+def infer(statistic: Callable[..., np.ndarray], *samples: np.ndarray) -> Inference:
+    """`statistic` of the samples' means, by the jackknife over seeds with Student's quantile.
+
+    Each sample has a row a seed, and is independent of the others. For a mean this is exactly Student's interval,
+    and for a difference Welch's. `statistic` must accept a leading axis on any one of its arguments.
     """
     samples = tuple(np.asarray(sample, float) for sample in samples)
-    value, n = float(statistic(*(sample.mean(axis=0) for sample in samples))), min(map(len, samples))
+    means, sizes = [sample.mean(axis=0) for sample in samples], np.array([len(sample) for sample in samples])
+    value, n = float(statistic(*means)), int(sizes.min())
     if n < FEWEST_SEEDS:
-        return Estimate(value, None, None, n)
-    rng = np.random.default_rng(0)
-    means = (sample[rng.integers(len(sample), size=(RESAMPLES, len(sample)))].mean(axis=1) for sample in samples)
-    low, high = np.quantile(statistic(*means), [(1 - LEVEL) / 2, (1 + LEVEL) / 2])
-    return Estimate(value, float(low), float(high), n)
+        return Inference(Estimate(value, None, None, n), 1.0)
+    variances = np.empty(len(samples))
+    for index, (sample, size) in enumerate(zip(samples, sizes, strict=True)):
+        without_each = (sample.sum(axis=0) - sample) / (size - 1)
+        variances[index] = (size - 1) * np.var(statistic(*means[:index], without_each, *means[index + 1 :]))
+    error = float(np.sqrt(variances.sum()))
+    if error <= (rounding := 1e-12 * max(1, abs(value))):  # all that is left is the sign test
+        return Inference(Estimate(value, None, None, n), 2.0 ** (1 - n) if abs(value) > rounding else 1.0)
+    freedom = variances.sum() ** 2 / (variances**2 / (sizes - 1)).sum()  # Welch and Satterthwaite's degrees
+    half = error * float(special.stdtrit(freedom, (1 + LEVEL) / 2))
+    p = 2 * float(special.stdtr(freedom, -abs(value) / error))
+    return Inference(Estimate(value, value - half, value + half, n), p)
+
+
+def estimate(statistic: Callable[..., np.ndarray], *samples: np.ndarray) -> Estimate:
+    return infer(statistic, *samples).estimate
 
 
 def mean(per_seed: np.ndarray) -> Estimate:
+    """Student's interval."""
     return estimate(np.asarray, per_seed)
 
 
 def difference(ours: np.ndarray, theirs: np.ndarray) -> Estimate:
+    """Welch's interval."""
     return estimate(np.subtract, ours, theirs)
+
+
+def holm(p_values: Sequence[float]) -> np.ndarray:
+    """Holm's adjusted p-values, in the same order."""
+    order, adjusted = np.argsort(p_values), np.empty(len(p_values))
+    adjusted[order] = np.maximum.accumulate(np.sort(p_values) * np.arange(len(p_values), 0, -1))
+    return np.minimum(adjusted, 1)

@@ -6,10 +6,10 @@ from typing import NamedTuple
 import numpy as np
 
 from ssde.analysis import intervals
-from ssde.analysis.groups import Group, simulator
-from ssde.analysis.intervals import Estimate
-from ssde.config.settings import is_shared
+from ssde.analysis.groups import Group
+from ssde.analysis.intervals import Estimate, Inference
 from ssde.methods import REFERENCE
+from ssde.records.identity import Difference, reference_differences
 
 SOLVED = 0.8
 CEILING = 0.95
@@ -54,21 +54,35 @@ def forward_transfer(group: Group, among: Sequence[Group]) -> Metric | None:
 
     The areas are averaged over seeds before dividing. None where there is no such reference.
     """
-    reference = reference_areas(group, among)
-    if reference is None or not (room := reference.mean(axis=0) <= CEILING).any():
+    if (found := infer_transfer(group, None, among)) is None or (reference := reference_areas(group, among)) is None:
         return None
-    areas = group.scores.area
-    estimate = intervals.estimate(lambda a, b: _gain(a, b).mean(axis=-1), areas[:, room], reference[:, room])
-    return Metric(estimate, np.where(room, _gain(areas, reference.mean(axis=0)), np.nan))
+    base = reference.mean(axis=0)
+    return Metric(found.estimate, np.where(base <= CEILING, _gain(group.scores.area, base), np.nan))
 
 
 def transfer_difference(ours: Group, theirs: Group, among: Sequence[Group]) -> Estimate | None:
-    """One group's FT minus another's. They share their reference, so a resample draws it once for both."""
+    """One group's FT minus another's."""
+    found = infer_transfer(ours, theirs, among)
+    return found.estimate if found else None
+
+
+def infer_transfer(ours: Group, theirs: Group | None, among: Sequence[Group]) -> Inference | None:
+    """FT, less that of `theirs` if given. The reference's seeds count in the interval, once for both."""
     reference = reference_areas(ours, among)
-    if reference is None or not (room := reference.mean(axis=0) <= CEILING).any():
+    if reference is None:
         return None
-    samples = (areas[:, room] for areas in (ours.scores.area, theirs.scores.area, reference))
-    return intervals.estimate(lambda a, b, base: (_gain(a, base) - _gain(b, base)).mean(axis=-1), *samples)
+    return infer_gain(reference, *(group.scores.area for group in (ours, theirs) if group))
+
+
+def infer_gain(reference: np.ndarray, *areas: np.ndarray) -> Inference | None:
+    """The same from areas of shape (seeds, tasks). None if no task has room to gain."""
+    if not (room := reference.mean(axis=0) <= CEILING).any():
+        return None
+
+    def statistic(base: np.ndarray, ours: np.ndarray, theirs: np.ndarray | None = None) -> np.ndarray:
+        return (_gain(ours, base) - (0 if theirs is None else _gain(theirs, base))).mean(axis=-1)
+
+    return intervals.infer(statistic, *(each[:, room] for each in (reference, *areas)))
 
 
 def _gain(area: np.ndarray, reference: np.ndarray) -> np.ndarray:
@@ -101,23 +115,30 @@ def reference_areas(group: Group, among: Sequence[Group]) -> np.ndarray | None:
 
 
 def reference_of(group: Group, among: Sequence[Group]) -> tuple[Group, list[int]] | None:
-    """Single-task runs with the group's settings, and where each of the group's tasks is among theirs."""
-    wanted = _budgets(group)
-    references = [other for other in among if other.config["method"] == REFERENCE and _setup(other) == _setup(group)]
-    for other in sorted(references, key=lambda other: _budgets(other) != wanted):
+    """Single-task runs of the same experiment, and where each of the group's tasks is among theirs."""
+    return next((match for match in _candidates(group, among) if not _unlike(group, match[0])), None)
+
+
+def why_no_reference(group: Group, among: Sequence[Group]) -> str | None:
+    """How the nearest single-task runs on the group's tasks differ from it, if none of them can serve."""
+    found = min((_unlike(group, other) for other, _ in _candidates(group, among)), key=len, default=[])
+    return f"{found[0].name} ({found[0].old} against {found[0].new})" if found else None
+
+
+def _candidates(group: Group, among: Sequence[Group]) -> list[tuple[Group, list[int]]]:
+    """The single-task groups that have all of the group's tasks, the most alike first."""
+    wanted, found = _budgets(group), []
+    others = [other for other in among if other.config["method"] == REFERENCE]
+    for other in sorted(others, key=lambda other: (other is not group, _budgets(other) != wanted)):
         offered = _budgets(other)
-        if offered == wanted:
-            return other, list(range(len(wanted)))
-        if set(wanted) <= set(offered):
-            return other, [offered.index(task) for task in wanted]
-    return None
+        if set(wanted) <= set(offered) and not other.config["protocol"].get("freeze_after"):
+            found.append((other, [*range(len(wanted))] if offered == wanted else [*map(offered.index, wanted)]))
+    return found
+
+
+def _unlike(group: Group, reference: Group) -> list[Difference]:
+    return reference_differences(group.runs[0].record, reference.runs[0].record)
 
 
 def _budgets(group: Group) -> list[tuple[str, int]]:
     return [(task["env"], task["steps"]) for task in group.config["tasks"]]
-
-
-def _setup(group: Group) -> tuple:
-    config = group.config
-    shared = {key: value for key, value in config["changes"].items() if is_shared(key)}
-    return config["preset"], config["benchmark"], simulator(group.runs[0]), shared

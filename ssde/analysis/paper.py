@@ -74,11 +74,11 @@ class Paper:
                 return Printed(row["value"], None if pd.isna(row["spread"]) else row["spread"], benchmark)
         return None
 
-    def lead(self, method: str, rival: str, metric: str, sequence: str, digits: int = 2) -> str:
+    def gap(self, method: str, rival: str, metric: str, sequence: str) -> Printed | None:
         """A method's printed lead, on the benchmark where the rival was printed."""
         theirs = self.find(rival, metric, sequence)
         ours = theirs and self.find(method, metric, theirs.benchmark)
-        return f"{ours.value - theirs.value:.{digits}f} ({theirs.benchmark})" if ours and theirs else "-"
+        return Printed(round(ours.value - theirs.value, 6), None, theirs.benchmark) if ours and theirs else None
 
     def along(self, option: str) -> dict[float, Printed]:
         """P for each value of `beta` or `tau` (Tables 6 and 7)."""

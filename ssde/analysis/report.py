@@ -5,12 +5,15 @@ import io
 import json
 import math
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from pathlib import Path
 from typing import Any
 
 from ssde.analysis import metrics, returns
 from ssde.analysis.groups import Group, group_runs, simulator
 from ssde.analysis.intervals import LEVEL, Estimate
+from ssde.records.freshness import FRESH, STALE, UNKNOWN
+from ssde.records.identity import comparison_differences
 from ssde.records.run import Run
 from ssde.records.status import run_status
 from ssde.tasks.cheetah_tasks import BENCHMARK as BRAX
@@ -20,11 +23,40 @@ METRICS = ("P", "F", "FT", "AUC")
 UNAVAILABLE = "unavailable"
 
 
-def build_report(runs: Sequence[Run]) -> Report:
+def build_report(runs: Sequence[Run], passed_over: Mapping[Path, str] | None = None) -> Report:
     """Plain data, as `--format json` prints it. An unavailable value is None."""
     groups = group_runs(runs)
     unfinished = [{"folder": str(run.folder), **run_status(run.folder)._asdict()} for run in runs if not run.finished]
-    return {"interval": LEVEL, "groups": [_summary(group, groups) for group in groups], "unfinished": unfinished}
+    return {
+        "interval": LEVEL,
+        "groups": [_summary(group, groups) for group in groups],
+        "unfinished": unfinished,
+        "passed_over": [{"folder": str(folder), "reason": reason} for folder, reason in (passed_over or {}).items()],
+    }
+
+
+def _marks(group: Group, groups: Sequence[Group]) -> list[str]:
+    """What sets a group apart from the others of its sequence, and is in neither its label nor its preset."""
+    alike = [other for other in groups if other.config["sequence"] == group.config["sequence"]]
+    found = {
+        f"{name}: {own}": None
+        for other in alike
+        for name, own, _ in comparison_differences(group.runs[0].record, other.runs[0].record)
+    }
+    state = group.freshness.state
+    shown = state == STALE or (state == UNKNOWN and len({bool(other.origin.revisions) for other in alike}) > 1)
+    return [*[state] * shown, *found]
+
+
+def _notes(group: Group, groups: Sequence[Group]) -> Iterator[str]:
+    if (state := group.freshness.state) != FRESH:
+        yield f"{state.capitalize()}, since {group.freshness.reason}"
+    if difference := metrics.why_no_reference(group, groups):
+        yield f"No reference, since the single-task runs differ in {difference}"
+
+
+def _name(group: dict[str, Any]) -> str:
+    return group["label"] + (f" [{'; '.join(group['marks'])}]" if group["marks"] else "")
 
 
 def _summary(group: Group, groups: Sequence[Group]) -> dict[str, Any]:
@@ -49,6 +81,9 @@ def _summary(group: Group, groups: Sequence[Group]) -> dict[str, Any]:
         "label": group.label,
         **{key: group.config[key] for key in ("method", "sequence", "preset", "benchmark", "changes")},
         "simulator": simulator(group.runs[0]),
+        "freshness": group.freshness.state,
+        "marks": _marks(group, groups),
+        "notes": list(_notes(group, groups)),
         "measure": "accuracy" if group.on_images else "success" if group.measure == "success_any" else "return",
         "n": len(group.runs),
         **{name: metric.estimate._asdict() if metric else None for name, metric in named.items()},
@@ -64,7 +99,7 @@ def headline_rows(report: Report) -> list[list[str]]:
     """A header, then a row for each group."""
     rows = [["sequence", "preset", "method", "n", *METRICS, "parameters", "stored"]]
     for group in report["groups"]:
-        label = group["label"] + ("" if group["measure"] == "success" else f", by {group['measure']}")
+        label = _name(group) + ("" if group["measure"] == "success" else f", by {group['measure']}")
         cells = [Estimate(**group[name]).text() if group[name] else UNAVAILABLE for name in METRICS]
         counts = ["-" if group[key] is None else f"{group[key]:,}" for key in ("parameters", "stored_transitions")]
         rows.append([group["sequence"], group["preset"], label, str(group["n"]), *cells, *counts])
@@ -76,7 +111,7 @@ def _summaries(report: Report) -> list[list[list[str]]]:
     rows = [["sequence", "preset", "method, normalised", "n", *returns.NAMES]]
     for group in (group for group in report["groups"] if group["normalised"]):
         cells = [Estimate(**found).text() if found else UNAVAILABLE for found in group["normalised"].values()]
-        rows.append([group["sequence"], group["preset"], group["label"], str(group["n"]), *cells])
+        rows.append([group["sequence"], group["preset"], _name(group), str(group["n"]), *cells])
     return [headline_rows(report), rows] if len(rows) > 1 else [headline_rows(report)]
 
 
@@ -97,14 +132,31 @@ def unfinished_lines(report: Report) -> list[str]:
     return [f"Not finished, and left out: {run['folder']} ({run['state']})" for run in report["unfinished"]]
 
 
+def note_lines(report: Report) -> list[str]:
+    """Each note with the groups that it is about, then whatever was left out."""
+    about: dict[str, list[str]] = {}
+    for group in report["groups"]:
+        for note in group["notes"]:
+            about.setdefault(note, []).append(f"{group['label']} on {group['sequence']}")
+    lines = [
+        f"{note}: {'all' if len(names) == len(report['groups']) > 1 else '; '.join(names)}."
+        for note, names in about.items()
+    ]
+    return (
+        lines
+        + unfinished_lines(report)
+        + [f"Left out: {each['folder']} ({each['reason']})" for each in report["passed_over"]]
+    )
+
+
 def as_table(report: Report) -> str:
     """The details come first, so that the summary is what a terminal ends on."""
     parts = [
-        f"{group['label']} on {group['sequence']}, {group['preset']}\n{aligned(_detail_rows(group))}"
+        f"{_name(group)} on {group['sequence']}, {group['preset']}\n{aligned(_detail_rows(group))}"
         for group in report["groups"]
     ]
     notes = [f"Brackets: {LEVEL:.0%} intervals over seeds, from three seeds on. FT needs single-task runs."]
-    parts += [*map(aligned, _summaries(report)), "\n".join(notes + unfinished_lines(report))]
+    parts += [*map(aligned, _summaries(report)), "\n".join(notes + note_lines(report))]
     return "\n\n".join(parts) + "\n"
 
 
@@ -133,7 +185,7 @@ def as_csv(report: Report) -> str:
             rows = [group[metric] or {"value": None}, *(task | {"value": task[metric]} for task in group["tasks"])]
             found[metric] = rows + [seed | {"value": seed[metric], "n": 1} for seed in group["seeds"]]
         for metric, rows in found.items():
-            common = group | {"method": group["label"], "metric": metric}
+            common = group | {"method": _name(group), "metric": metric}
             for row in rows:
                 row = common | row | ({"value": UNAVAILABLE} if row["value"] is None else {})
                 writer.writerow({name: _no_formula(row.get(name)) for name in names})
@@ -179,7 +231,7 @@ def as_latex(report: Report) -> str:
     parts = [*map(_tabular, _summaries(report))]
     for group in report["groups"]:
         rows = _detail_rows(group)
-        rows[0][0] = f"{group['label']} on {group['sequence']}"
+        rows[0][0] = f"{_name(group)} on {group['sequence']}"
         parts.append(_tabular(rows))
     return "\n\n".join(parts) + "\n"
 

@@ -32,8 +32,9 @@ def normalised(group: Group, among: Sequence[Group]) -> dict[str, Estimate | Non
     final, own, _ = group.scores
 
     def ratio(returns: np.ndarray, less: float = 0.0) -> Estimate:
-        estimate = intervals.estimate(lambda a, b: _share(a, b) - less, returns, base)
-        return estimate._replace(low=None, high=None) if group is reference else estimate  # it is its own unit
+        if group is reference:  # it is its own unit, so only its seeds' spread about that is left
+            return intervals.mean(_share(returns, base.mean(axis=0)) - less)
+        return intervals.estimate(lambda a, b: _share(a, b) - less, returns, base)
 
     found["performance"] = ratio(final)
     if not group.config["interleaved"]:
@@ -42,7 +43,7 @@ def normalised(group: Group, among: Sequence[Group]) -> dict[str, Estimate | Non
 
 
 def performance_difference(ours: Group, theirs: Group, among: Sequence[Group]) -> Estimate | None:
-    """One group's performance minus another's. A resample draws their shared reference once for both."""
+    """One group's performance minus another's. The seeds of their shared reference count once for both."""
     if (match := reference_of(ours, among)) is None or (base := _reference_returns(*match)) is None:
         return None
     return intervals.estimate(lambda a, b, r: _share(a - b, r), ours.scores.final, theirs.scores.final, base)
@@ -55,7 +56,7 @@ def _reference_returns(reference: Group, tasks: list[int]) -> np.ndarray | None:
 
 
 def _share(returns: np.ndarray, reference: np.ndarray) -> np.ndarray:
-    """A resample may hold a failed seed alone, so the floor holds here too."""
+    """Leaving out a seed may leave only failed ones, so the floor holds here too."""
     return (returns / np.maximum(reference, LOWEST_REFERENCE)).mean(axis=-1)
 
 

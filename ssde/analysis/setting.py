@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from ssde.analysis.groups import Group, group_runs
+from ssde.records.freshness import FRESH
 from ssde.records.run import Run
 
 
@@ -18,7 +19,10 @@ class Setting:
     """Those of every sequence at this preset, among which FT finds its reference."""
 
     def __str__(self) -> str:
-        return f"{self.sequence}, {self.preset}"
+        """Runs that today's code may not give again are labelled wherever their setting is named."""
+        old = [group.freshness.state != FRESH for group in self.groups]
+        label = "" if not any(old) else " (earlier code)" if all(old) else " (partly earlier code)"
+        return f"{self.sequence}, {self.preset}{label}"
 
     def find(self, method: str, options: Mapping[str, Any] | None = None) -> Group | None:
         """The runs of `method` with these options, and all else as the preset has it."""
@@ -32,7 +36,8 @@ class Setting:
     def along(self, method: str, option: str) -> dict[Any, Group]:
         """The runs of `method` that differ from the preset in `option` at most, by its value."""
         found = [g for g in self.groups if g.config["method"] == method and g.config["changes"].keys() <= {option}]
-        return {group.option(option): group for group in sorted(found, key=lambda group: group.option(option))}
+        values = sorted({group.option(option) for group in found})
+        return {value: next(group for group in found if group.option(option) == value) for value in values}
 
 
 def sort_into_settings(runs: Iterable[Run], planned: Iterable[tuple[str, str]] = ()) -> list[Setting]:

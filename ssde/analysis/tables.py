@@ -6,13 +6,13 @@ from itertools import groupby
 import numpy as np
 
 from ssde.analysis import intervals, metrics
-from ssde.analysis.claims import CLAIMS
+from ssde.analysis.claims import CLAIMS, LETTERS, PARTS
 from ssde.analysis.cost import allocation_seconds, hardware, task_costs
 from ssde.analysis.groups import Group
 from ssde.analysis.paper import NAMES, Paper
 from ssde.analysis.report import UNAVAILABLE
 from ssde.analysis.setting import Setting
-from ssde.analysis.verdicts import NOT_RUN, VERDICTS, Finding
+from ssde.analysis.verdicts import HEADLINE, NO_GAIN, NOT_RUN, Finding, survive_holm
 
 Rows = list[list[str]]
 
@@ -76,9 +76,9 @@ def allocation_times(groups: Mapping[str, Group | None], paper: Paper) -> Rows:
     rows = [["method", "n", "seconds a task", "measured on", "the paper's seconds"]]
     for label, group in groups.items():
         ours = ["0", NOT_RUN, "-"]
-        if group:
+        if group and np.isfinite(seconds := allocation_seconds(group)).all():
             machines = "; ".join(sorted({hardware(run.record) for run in group.runs}))
-            ours = [str(len(group.runs)), intervals.mean(allocation_seconds(group)).text(3), machines]
+            ours = [str(len(group.runs)), intervals.mean(seconds).text(3), machines]
         rows.append([label, *ours, f"{paper[label, 'allocation_seconds']:.1f}"])
     return rows
 
@@ -96,18 +96,25 @@ def run_costs(groups: Iterable[Group]) -> Rows:
 
 def findings(each: Iterable[Finding]) -> Rows:
     """Each claim is a heading, in a row of one cell, above its findings."""
-    rows = [["figure", "the paper's", "ours", "seeds", "scale", "verdict"]]
+    rows = [["figure", "the paper's", "ours", "seeds", "setting", "verdict"]]
     for claim, found in groupby(each, lambda finding: finding.claim):
-        rows += [[f"{claim}. {CLAIMS[claim]}"], *(list(map(str, finding[1:])) for finding in found)]
+        rows.append([f"{claim}. {CLAIMS[claim]}"])
+        for finding in found:
+            part = f"({finding.letter}) {finding.part}" if finding.letter else finding.part
+            verdict = ("evidence", "evidence for", "evidence against")[finding.side] if finding.evidence else None
+            rows.append(
+                [part, finding.paper, finding.ours, str(finding.seeds), finding.scale, verdict or finding.verdict]
+            )
     return rows
 
 
 def at_a_glance(each: Iterable[Finding]) -> Rows:
-    """A row a claim, with how many of its findings got each verdict."""
-    each, rows = list(each), [["claim", "verdict"]]
-    for claim in dict.fromkeys(finding.claim for finding in each):
-        given = [finding.verdict for finding in each if finding.claim == claim]
-        counts = {verdict: given.count(verdict) for verdict in VERDICTS if verdict in given}
-        parts = [verdict + (f" ({n} of {len(given)})" if len(counts) > 1 else "") for verdict, n in counts.items()]
-        rows.append([f"{claim}. {CLAIMS[claim]}", "; ".join(parts)])
+    """A row for each claim or part, with its verdict. `each` must hold every claim, for Holm's correction."""
+    each, rows = list(each), [["claim", "verdict", "seeds", "after Holm's correction"]]
+    surviving = survive_holm(each)
+    for finding in (finding for finding in each if not finding.evidence):
+        part = f": {PARTS[finding.claim][LETTERS.index(finding.letter)]}" if finding.letter else ""
+        differs = finding.name in HEADLINE and finding.side and finding.verdict != NO_GAIN
+        holm = ("survives" if finding.name in surviving else "does not survive") if differs else ""
+        rows.append([f"{finding.name}. {CLAIMS[finding.claim]}{part}", finding.verdict, str(finding.seeds), holm])
     return rows

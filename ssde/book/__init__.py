@@ -2,8 +2,8 @@
 
 from IPython.display import display as show
 
-from ssde.book.display import Table, Text, not_run, picture, verdicts
+from ssde.book.display import Table, Text, evidence, not_run, picture, verdicts
 from ssde.book.parameters import check_parameters
 from ssde.book.study import Study
 
-__all__ = ["Study", "Table", "Text", "check_parameters", "not_run", "picture", "show", "verdicts"]
+__all__ = ["Study", "Table", "Text", "check_parameters", "evidence", "not_run", "picture", "show", "verdicts"]

@@ -17,7 +17,7 @@ from matplotlib.patches import Rectangle
 
 from ssde.analysis import claims, tables
 from ssde.analysis.report import aligned
-from ssde.analysis.verdicts import NOT_RUN, REFUTED, SUPPORTED, Finding
+from ssde.analysis.verdicts import NOT_RUN, REFUTED, SUPPORTED, Finding, decided, disagreements
 from ssde.book import places
 from ssde.records.files import replacing
 
@@ -49,7 +49,7 @@ class Table:
 
 
 def _cell(text: str) -> str:
-    style = next((style for start, style in _STYLES.items() if text.startswith(start) and ";" not in text), None)
+    style = next((style for start, style in _STYLES.items() if text.startswith(start)), None)
     if style:
         return f'<td class="{style}">{escape(text)}</td>'
     if text[:1] in "-0123456789" and len(text) <= 22:  # a number, whose line may break only before a bracket
@@ -78,8 +78,19 @@ def not_run(what: object) -> None:
 
 
 def verdicts(findings: Iterable[Finding], *numbers: int) -> Table:
-    """The findings on the numbered claims."""
-    return Table(tables.findings(claims.completed(findings, numbers)))
+    """The verdict on each numbered claim or its parts, above the other evidence."""
+    found = claims.completed(decided(findings, places.deciding_settings()), numbers)
+    caption = "Our runs are below the paper's scale. " * any(each.setting[1] not in ("", "paper") for each in found)
+    for each in disagreements(found):
+        side = "for" if each.side > 0 else "against"
+        caption += f"Unlike the verdict on claim {each.name}, {each.part} on {each.scale} speaks {side} it. "
+    return Table(tables.findings(found), caption.strip())
+
+
+def evidence(findings: Iterable[Finding]) -> Table:
+    """Findings on claims that another chapter decides."""
+    rows = tables.findings(claims.beside(each) for each in findings)
+    return Table(rows, "" if len(rows) > 1 else "Not run.")
 
 
 def picture(figure: Figure, name: str, about: str, digits: int = 3) -> None:

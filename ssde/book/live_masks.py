@@ -11,10 +11,11 @@ from ssde.allocation import capacity
 from ssde.allocation.embeddings import embed
 from ssde.allocation.masks import Allocation, AllocationOptions, allocate, require_descriptions
 from ssde.analysis import claims
-from ssde.analysis.verdicts import REDUCED, Finding
+from ssde.analysis.verdicts import NEEDS_SCALE, Finding
 from ssde.book import places
 from ssde.book.parameters import Parameters
 from ssde.config.settings import Sac
+from ssde.methods.ssde_options import RELEASED
 from ssde.tasks.envs import sizes
 from ssde.tasks.sequences import Sequence, find_sequence
 
@@ -30,6 +31,13 @@ class Masks:
         sequence = find_sequence(given.sequence)
         texts, chosen = [task.description for task in sequence.tasks], AllocationOptions.model_validate(options)
         return cls(sequence, list(allocate(texts, given.layers, given.width, given.seed, chosen, cached)))
+
+    @classmethod
+    def as_released(cls, given: Parameters) -> Self:
+        options = {name.removeprefix("ssde."): value for name, value in RELEASED.items()}
+        return cls.solve(
+            given, True, **{name: options[name] for name in options.keys() & AllocationOptions.model_fields}
+        )
 
     @property
     def tasks(self) -> list[str]:
@@ -64,11 +72,22 @@ class Masks:
         return float(spearmanr(self.description_similarity()[pairs], similarity[pairs]).statistic)
 
     def findings(self) -> list[Finding]:
-        """Claims 8 and 9. Both are about CW10 at the paper's size, so any other size is a reduced scale."""
+        """Claims 8 and 9. The first is about CW10 at the paper's size, and no other size decides it."""
         correlation = self.rank_correlation(capacity.mask_similarity(self.units).mean(axis=0))
-        found = [
-            claims.on_utilization(self.utilization()[-1], self.scale, places.paper()),
-            claims.on_similarity(correlation, self.scale),
-        ]
+        used = claims.on_utilization(self.utilization()[-1], self.scale, places.paper())
         full = self.units.shape == (10, Sac().actor_layers, Sac().sparse_width)
-        return found if full else [finding._replace(verdict=finding.verdict + REDUCED) for finding in found]
+        return [used if full else used._replace(verdict=NEEDS_SCALE), claims.on_similarity(correlation, self.scale)]
+
+    def utilization_evidence(self, released: Self) -> list[Finding]:
+        """Claim 8 under the released settings, and both under the paper's definition, which counts biases too."""
+        size, found = sizes(self.sequence), self.findings()[0]
+        shares = {"share used, as released": released.utilization()[-1]}
+        for name, masks in (("trained parameters over all", self), ("the same, as released", released)):
+            shares[name] = capacity.trained_share(masks.units, size.observation, 2 * size.action)
+        each = [
+            claims.on_utilization(share, self.scale, places.paper())._replace(part=name)
+            for name, share in shares.items()
+        ]
+        return [
+            claims.beside(one._replace(verdict=NEEDS_SCALE) if found.verdict == NEEDS_SCALE else one) for one in each
+        ]

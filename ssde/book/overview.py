@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import Any
 
 from ssde.analysis import cheetahs, claims, images
-from ssde.analysis.verdicts import Finding
+from ssde.analysis.verdicts import Finding, decided
 from ssde.book import places, stick_pull
 from ssde.book.live_masks import Masks
 from ssde.book.parameters import Parameters
@@ -27,4 +27,5 @@ def all_findings(given: Parameters) -> list[Finding]:
         findings += stick_pull.findings(setting)
     findings += cheetahs.findings(Study(given, "brax").settings, study.paper)
     findings += images.findings(Study(given, "grapa").settings, study.paper)
-    return claims.completed(findings + claims.on_width(benchmark(given.results, "core"), study.paper))
+    findings += claims.on_width(benchmark(given.results, "core"), study.paper)
+    return claims.completed(decided(findings, places.deciding_settings()))

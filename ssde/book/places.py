@@ -1,10 +1,12 @@
 """Where the book's files are. A notebook may be started from the checkout's root or from its own folder."""
 
 import os
+from functools import cache
 from pathlib import Path
 
 from ssde.analysis.paper import Paper
 from ssde.errors import UserError
+from ssde.training.experiments import read_blocks
 
 FIGURES_VARIABLE = "SSDE_FIGURES"
 
@@ -23,3 +25,14 @@ def figures() -> Path:
 
 def paper() -> Paper:
     return Paper(root() / "results" / "paper" / "values.csv")
+
+
+@cache
+def deciding_settings() -> dict[str, tuple[str, str]]:
+    """By a claim's name, the sequence and preset that decide it: those of its block in the study."""
+    blocks = read_blocks(root() / "experiments" / "study.yaml", seeds=[0])
+    return {
+        name: (block.jobs[0].plan.sequence.name, block.jobs[0].plan.preset)
+        for block in blocks
+        for name in block.decides
+    }

@@ -1,6 +1,7 @@
 """A study's stick-pull policies, each with the states that it visits."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
 
@@ -56,8 +57,9 @@ def cases(setting: Setting) -> Iterator[Case]:
 
 
 def findings(setting: Setting) -> list[Finding]:
-    """Claim 13."""
+    """Claim 13, from SSDE's own seeds: they are all sparse, and were trained equally long."""
     shares: dict[bool, list[float]] = {True: [], False: []}
-    for case in cases(setting):
+    ssde = setting.find("ssde")
+    for case in cases(replace(setting, groups=(ssde,) if ssde else ())):
         shares[case.succeeded].append(case.shares[GROUPS.index("goal")])
     return claims.on_goal_sensitivity(shares[True], shares[False], setting)

@@ -1,6 +1,7 @@
 """The runs that a chapter shows: read from a results folder, and trained on request where they are missing."""
 
 import shlex
+from collections import Counter
 from collections.abc import Iterable, Mapping
 from typing import Any
 
@@ -14,6 +15,7 @@ from ssde.book.display import Text
 from ssde.book.parameters import Parameters
 from ssde.config.plan import Plan
 from ssde.errors import RunError
+from ssde.records.freshness import FRESH, STALE, UNKNOWN, freshness
 from ssde.records.run import Run
 from ssde.records.status import run_status
 from ssde.records.writer import earlier_run
@@ -67,21 +69,36 @@ class Study:
         minutes = sum(run.record["cpu_seconds"] for run in self.runs) / 60
         return Text(
             f"Of this chapter's {len(self.jobs)} runs, {len(self.runs)} are finished. They took {minutes:.0f} "
-            f"minutes of one core. This does them all{hint}.",
+            f"minutes of one core. {self._earlier_code()}This does them all{hint}.",
             code="\n".join(map(shlex.join, commands)),
         )
+
+    def _earlier_code(self) -> str:
+        states = Counter(freshness(run).state for run in self.runs)
+        names = [(group.runs[0].folder.parts[-4:-1], group) for setting in self.settings for group in setting.groups]
+        newer = {name for name, group in names if group.origin.revisions}
+        left_out = sum(len(group.runs) for name, group in names if name in newer and not group.origin.revisions)
+        counts = {
+            "were made before revisions were recorded, so today's code may give other results": states[UNKNOWN],
+            "of those are left out, in favour of newer runs of their method": left_out,
+            "are stale, since the code has changed": states[STALE],
+        }
+        return "".join(f"{count} {words}. " for words, count in counts.items() if count)
 
     def _plans(self, setting: Setting) -> list[Plan]:
         plans = (job.plan for job in self.jobs)
         return [plan for plan in plans if (plan.sequence.name, plan.preset) == (setting.sequence, setting.preset)]
 
     def _stored(self, job: Job) -> Run | None:
-        """The job's finished run. One whose settings are not the job's is an error, never a result."""
+        """The job's finished run, a fresh one if there is a choice. One with other settings is an error.
+
+        A stale one is shown, labelled, unless the notebook may train its successor.
+        """
         given = self.parameters
-        for folder in (given.results, given.out) if given.train else (given.results,):
-            if (run := earlier_run(folder / job.folder, job.plan.record())) and run.finished:
-                return run
-        return None
+        folders = (given.results, given.out) if given.train else (given.results,)
+        runs = [run for root in folders if (run := earlier_run(root / job.folder, job.plan.record())) and run.finished]
+        by_state = {freshness(run).state: run for run in reversed(runs)}
+        return by_state.get(FRESH) or by_state.get(UNKNOWN) or (None if given.train else by_state.get(STALE))
 
     def _train(self, jobs: list[Job]) -> None:
         out = self.parameters.out

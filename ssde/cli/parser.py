@@ -111,7 +111,10 @@ def make_parser() -> argparse.ArgumentParser:
     sweep.add_argument("--preset", help="replace the file's preset; 'paper' also takes its paper-scale keys")
     sweep.add_argument("--seeds", type=int, nargs="+", help="replace the file's seeds")
     sweep.add_argument("--data", type=Path, metavar="DIR", help="the folder of the images, for GRAPA's experiments")
+    sweep.add_argument("--blocks", type=_count, nargs="+", metavar="N", help="take only these of the file's blocks")
+    sweep.add_argument("--stored", type=Path, metavar="DIR", help="skip the runs that are finished and fresh there")
     sweep.add_argument("--dry-run", action="store_true", help="list the runs and estimate their cost")
+    sweep.add_argument("--left", action="store_true", help="say how many runs of each block are left, and do none")
     where = sweep.add_mutually_exclusive_group()
     where.add_argument("--workers", type=_count, help="local processes (default: one for each core)")
     where.add_argument("--slurm-partition", metavar="P", help="submit a SLURM job array instead")
@@ -121,8 +124,9 @@ def make_parser() -> argparse.ArgumentParser:
     _add_pairs(sweep, "--slurm-option", "a further flag of sbatch, such as mem=4G or gres=gpu:1")
     sweep.add_argument("--no-wait", action="store_true", help="return once SLURM has the jobs")
 
-    status = command("status", "show the done, running, failed and missing runs")
+    status = command("status", "show the done, running, failed and missing runs, and which are stale")
     status.add_argument("folder", type=Path, metavar="DIR")
+    status.add_argument("--json", action="store_true", help="print JSON")
 
     listing = command("list", "show the methods, sequences and presets; or the tasks, the options, or GRAPA's")
     listing.add_argument("what", nargs="?", choices=("methods", "sequences", "presets", "tasks", "options", "grapa"))

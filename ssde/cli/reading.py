@@ -1,5 +1,6 @@
 """`ssde report`, `ssde status` and `ssde rollout`: the commands that read stored runs."""
 
+import json
 import math
 import sys
 from argparse import Namespace
@@ -7,27 +8,39 @@ from collections import Counter
 from collections.abc import Mapping
 from pathlib import Path
 
-from ssde.analysis.report import FORMATS, aligned, build_report, headline_rows, unfinished_lines
+from ssde.analysis.report import FORMATS, aligned, build_report, headline_rows, note_lines
 from ssde.errors import UserError, unknown
-from ssde.records.run import Run, find_runs, load_run
-from ssde.records.status import STATES, Status, statuses
+from ssde.records.freshness import FRESH, STALE, UNKNOWN, folder_freshness
+from ssde.records.run import RECORD, Run, load_run, search
+from ssde.records.status import STATES, Status, announced, run_status, statuses
 
 FILM_EVERY = 4
 
 
 def report_command(args: Namespace) -> int:
-    runs = find_runs(*args.folders)
+    folders, passed_over = search(args.folders)
+    runs = [load_run(folder) for folder in folders]
     if not runs:
-        raise UserError(f"There is no run in {', '.join(map(str, args.folders))}. Give a folder that 'ssde run' wrote.")
+        why = "".join(f" {folder} was left out: {reason}." for folder, reason in list(passed_over.items())[:3])
+        advice = why or " Give a folder that 'ssde run' wrote."
+        raise UserError(f"There is no run in {', '.join(map(str, args.folders))}.{advice}")
+    for root in args.folders:
+        absent = [folder for folder in announced(root) if not (folder / RECORD).exists()]
+        passed_over = {
+            folder: f"a sweep asked for it, and it is {run_status(folder).state}" for folder in absent
+        } | passed_over
     if args.preset:
         presets = sorted({run.config["preset"] for run in runs})
         if args.preset.lower() not in presets:
             raise unknown("preset among these runs:", args.preset, presets)
-        runs = [run for run in runs if run.config["preset"] == args.preset.lower()]
-    report = build_report(runs)
+        chosen = [run for run in runs if run.config["preset"] == args.preset.lower()]
+        if len(chosen) < len(runs):
+            print(f"Left out: {len(runs) - len(chosen)} of {len(runs)} runs, for their preset.", file=sys.stderr)
+        runs = chosen
+    report = build_report(runs, passed_over)
     print(FORMATS[args.format](report), end="")
     if args.format in ("csv", "latex"):
-        for line in unfinished_lines(report):
+        for line in note_lines(report):
             print(line, file=sys.stderr)
     return 0
 
@@ -42,8 +55,17 @@ def status_command(args: Namespace) -> int:
     found = statuses(args.folder)
     if not found:
         raise UserError(f"There is no run or sweep in {args.folder}.")
-    print(aligned([[state, str(folder), detail] for folder, (state, detail) in found.items()]))
-    print(tally(found))
+    runs = []
+    for folder, (state, detail) in found.items():
+        fresh, reason = folder_freshness(folder)
+        detail = "; ".join(filter(None, (detail, reason)))
+        runs.append({"folder": str(folder), "status": state, "freshness": fresh, "detail": detail})
+    if args.json:
+        print(json.dumps({"runs": runs}, indent=1))
+    else:
+        print(aligned([[run[key] for key in ("status", "freshness", "folder", "detail")] for run in runs]))
+        counts = Counter(run["freshness"] for run in runs if run["status"] != "missing")
+        print(f"{counts[FRESH]} fresh, {counts[STALE]} stale, {counts[UNKNOWN]} unknown\n{tally(found)}")
     return 0
 
 

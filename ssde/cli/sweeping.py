@@ -11,7 +11,8 @@ from ssde.records.status import announce, run_status
 from ssde.records.writer import is_being_written
 from ssde.training import slurm
 from ssde.training.estimate import estimate
-from ssde.training.experiments import Job, read_experiment
+from ssde.training.experiments import Job, distinct, read_blocks
+from ssde.training.progress import fresh_run, progress_rows
 from ssde.training.recording import find_device
 from ssde.training.sweep import choose_cores, outstanding, run_locally
 from ssde.training.watchers import TensorBoard
@@ -21,7 +22,19 @@ say = partial(print, flush=True)
 
 
 def sweep_command(args: Namespace) -> int:
-    jobs = read_experiment(args.experiment, args.preset, args.seeds, data=args.data)
+    blocks = dict(enumerate(read_blocks(args.experiment, args.preset, args.seeds, data=args.data), 1))
+    if wrong := sorted(set(args.blocks or ()) - blocks.keys()):
+        raise UserError(f"{args.experiment} has the blocks 1 to {len(blocks)}, so there is no block {wrong[0]}.")
+    if args.stored and not args.stored.is_dir():
+        raise UserError(f"--stored names {args.stored}, which is no folder.")
+    blocks = {number: block for number, block in blocks.items() if number in (args.blocks or blocks)}
+    if args.left:
+        say(aligned(progress_rows(blocks, args.out, args.stored)))
+        return 0
+    jobs = distinct(job for block in blocks.values() for job in block.jobs)
+    if args.stored:
+        jobs, asked = [job for job in jobs if not fresh_run(job, args.stored)], len(jobs)
+        say(f"{asked - len(jobs)} of {asked} runs are in {args.stored} already.")
     left = outstanding(jobs, args.out)
     if args.dry_run:
         return _dry_run(jobs, left, args)

@@ -37,6 +37,14 @@ _LEAN: Values = {
     "evaluation.final_episodes": 20,
 }
 
+_LAPTOP: Values = _LEAN | {
+    "steps_per_task": 160_000,
+    "eval_every": 8_000,
+    "sac.discount": 0.9,
+    "protocol.warmup": 0.03,
+    "evaluation.final_episodes": 50,
+}
+
 PRESETS: dict[str, Values] = {
     "smoke": _LEAN
     | {
@@ -52,21 +60,17 @@ PRESETS: dict[str, Values] = {
         "evaluation.final_episodes": 2,
     },
     "quick": _LEAN | {"steps_per_task": 24_000, "eval_every": 1_200, "protocol.warmup": 0.05, "evaluation.episodes": 5},
-    "laptop": _LEAN
-    | {
-        "steps_per_task": 160_000,
-        "eval_every": 8_000,
-        "sac.discount": 0.9,
-        "protocol.warmup": 0.03,
-        "evaluation.final_episodes": 50,
-    },
+    "matched": _LAPTOP
+    | {"steps_per_task": 72_000, "eval_every": 3_600, "evaluation.episodes": 5, "evaluation.final_episodes": 30},
+    "laptop": _LAPTOP,
     "paper": {"steps_per_task": 1_000_000, "eval_every": 50_000},
 }
 
 PURPOSES = {
     "smoke": "tests; seconds a run, and never a result",
     "quick": "a first run and wide comparisons; about half a minute a task",
-    "laptop": "the book's CW10 and CW20 results; CW10 within an hour of one core",
+    "matched": "comparing methods: laptop's learner, stopped where CW10-v1 is as hard for it as it was in the paper",
+    "laptop": "the best success within half an hour of one core for CW10",
     "paper": "the paper's Table 5; for a GPU or a cluster",
 }
 
@@ -113,6 +117,7 @@ def find_preset(name: str) -> str:
 def preset_values(preset: str, benchmark: str) -> Values:
     """The settings of `preset` on `benchmark`, by their dotted names."""
     if benchmark == BRAX:
+        preset = "laptop" if preset == "matched" else preset  # `matched` is calibrated on Meta-World alone
         return PRESETS[preset] | _CHEETAH[preset]
     by_benchmark = {"gym": _GYM} if preset == "paper" else _LEAN_BENCHMARKS
     return PRESETS[preset] | by_benchmark.get(benchmark, {})

@@ -97,6 +97,7 @@ METHODS: dict[str, tuple[str, dict[str, Any]]] = {
 }
 
 _SHORT = {"training.batch_size": 32, "training.epochs": 10, "training.retrain_epochs": 4, "grapa.reuse_epochs": 3}
+_LAPTOP = _SHORT | {"data.train_per_class": 300, "data.test_per_class": 200}
 PRESETS: dict[str, dict[str, Any]] = {
     "smoke": {
         "data.train_per_class": 20,
@@ -110,7 +111,8 @@ PRESETS: dict[str, dict[str, Any]] = {
         "grapa.steps": 3,
     },
     "quick": _SHORT | {"data.train_per_class": 150, "data.test_per_class": 100},
-    "laptop": _SHORT | {"data.train_per_class": 300, "data.test_per_class": 200},
+    "matched": _LAPTOP,
+    "laptop": _LAPTOP,
     "paper": {},
 }
 

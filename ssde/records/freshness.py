@@ -6,10 +6,11 @@ from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
+from ssde.errors import UserError
 from ssde.records.files import write_text
 from ssde.records.identity import Origin
 from ssde.records.provenance import installed_versions
-from ssde.records.run import Run
+from ssde.records.run import Run, load_run
 from ssde.records.sources import digest
 from ssde.revisions import REVISIONS
 
@@ -35,6 +36,14 @@ def freshness(run: Run) -> Freshness:
     if missing := files.keys() - digests.keys():
         return Freshness(UNKNOWN, f"{min(missing)} is no longer where the run found it")
     return Freshness(FRESH)
+
+
+def folder_freshness(folder: Path) -> Freshness:
+    """Unknown for a folder with no readable record."""
+    try:
+        return freshness(load_run(folder))
+    except UserError:
+        return Freshness(UNKNOWN)
 
 
 def note_paths(folder: Path, origin: Origin) -> None:

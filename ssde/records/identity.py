@@ -120,11 +120,23 @@ def is_about_switches(option: str) -> bool:
 
 def reference_differences(run: Record, reference: Record) -> list[Difference]:
     """Why the record of a single-task run cannot be the reference of another, whatever their tasks are."""
-    origins = [Origin.of(record).shared() for record in (run, reference)]
     first, second = (
         {key: record["config"][key] for key in ("preset", "benchmark")}
         | single_task_settings(record["config"])
-        | {"revisions": "recorded" if origin.revisions else "unknown"}
-        for record, origin in zip((run, reference), origins, strict=True)
+        | {"revisions": "recorded" if "revisions" in record else "unknown"}
+        for record in (run, reference)
     )
-    return _differences(first, second, "") + origins[0].differences(origins[1])
+    return _differences(first, second, "") + Origin.of(run).shared().differences(Origin.of(reference).shared())
+
+
+def comparison_differences(first: Record, second: Record) -> list[Difference]:
+    """How two methods' runs differ in ways that neither their presets nor their `changes` show."""
+    a, b = first["config"], second["config"]
+    if a["preset"] != b["preset"]:
+        return Origin.of(first).shared().differences(Origin.of(second).shared())
+    shown = {"revisions", *a["changes"], *b["changes"]}
+    shown |= {"eval_every", "sac.buffer_size"} if "steps_per_task" in shown else set()  # they follow from it
+    found = [each for each in reference_differences(first, second) if each.name not in shown]
+    if not shown & {"steps_per_task", "data.classes_per_task"}:
+        found += _differences(a["tasks"], b["tasks"], "tasks")[:1]
+    return found

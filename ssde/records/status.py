@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from ssde.errors import UserError
 from ssde.records.files import damaged, write_text
-from ssde.records.run import RECORD, load_run, run_folders
+from ssde.records.run import RECORD, load_run, search
 from ssde.records.writer import is_being_written
 
 STATES = ("done", "running", "interrupted", "failed", "missing")
@@ -41,12 +41,20 @@ def announce(root: Path, name: str, folders: list[Path]) -> None:
     write_text(root / "sweeps" / f"{name}.json", json.dumps([folder.as_posix() for folder in folders], indent=1) + "\n")
 
 
-def statuses(root: Path) -> dict[Path, Status]:
-    """Every run that is in `root`, or that a sweep there has asked for."""
-    folders = run_folders([root])
+def announced(root: Path) -> list[Path]:
+    """The folders of the runs that sweeps in `root` have asked for."""
+    folders = []
     for path in sorted(root.glob("sweeps/*.json")):
         try:
             folders += [root / name for name in json.loads(path.read_bytes())]
         except (ValueError, TypeError) as error:
             raise damaged(path, str(error), "Delete it, and the next sweep writes it again.") from None
-    return {folder: run_status(folder) for folder in sorted(set(folders))}
+    return folders
+
+
+def statuses(root: Path) -> dict[Path, Status]:
+    """Every run that is in `root`, or that a sweep there has asked for. What cannot be read counts as failed."""
+    folders, passed_over = search([root])
+    unique = {folder.resolve(): folder for folder in (*folders, *announced(root))}
+    found = {folder: run_status(folder) for folder in unique.values()}
+    return dict(sorted((found | {folder: Status("failed", why) for folder, why in passed_over.items()}).items()))

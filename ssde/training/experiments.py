@@ -4,20 +4,21 @@ import hashlib
 import itertools
 import math
 import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from ssde.config.plan import Plan
 from ssde.config.request import Config
-from ssde.config.settings import is_shared
 from ssde.config.yaml_file import blame, read_yaml
 from ssde.errors import UserError, unknown
 from ssde.grapa import config as grapa
 from ssde.methods import REFERENCE, find_method
-from ssde.tasks.sequences import SEQUENCES
+from ssde.records.identity import single_task_settings
+from ssde.tasks.sequences import SEQUENCES, canonical_env
 
 MAX_RUNS = 10_000
-_KEYS = ("methods", "sequences", "preset", "seeds", "set", "grid", "references", "command")
+_KEYS = ("methods", "sequences", "preset", "seeds", "set", "grid", "references", "command", "keep_policy")
 _OTHER_NAMES = {"method": "methods", "sequence": "sequences", "options": "set"}
 
 
@@ -26,10 +27,16 @@ class Job(NamedTuple):
 
     config: Any
     plan: Any
+    keep_policy: str | None = None
+    """The task whose policy `results/` keeps beside the record."""
 
     @classmethod
     def of(cls, config: Config | grapa.Config) -> "Job":
         return cls(config, config.resolve())
+
+    @property
+    def plugin(self) -> Path | None:
+        return getattr(self.plan, "plugin", None)
 
     @property
     def folder(self) -> Path:
@@ -39,6 +46,15 @@ class Job(NamedTuple):
         return Path(_safe(plan.sequence.name), plan.preset, _safe(variant), f"seed{plan.seed}")
 
 
+class Block(NamedTuple):
+    """A part of an experiment that is run before the next one begins."""
+
+    name: str
+    jobs: list[Job]
+    decides: list[str]
+    """The claims, such as "3" or "4b", whose verdicts come from its runs."""
+
+
 def read_experiment(
     path: Path,
     preset: str | None = None,
@@ -46,39 +62,68 @@ def read_experiment(
     grid: Mapping[str, Any] | None = None,
     data: Path | None = None,
 ) -> list[Job]:
-    """The file's runs, each once, seed by seed. `preset` and `seeds` replace the file's own.
+    """The file's runs, each once: block by block, and seed by seed within one. See `read_blocks`."""
+    return distinct(job for block in read_blocks(path, preset, seeds, grid, data) for job in block.jobs)
+
+
+def read_blocks(
+    path: Path,
+    preset: str | None = None,
+    seeds: Sequence[int] | None = None,
+    grid: Mapping[str, Any] | None = None,
+    data: Path | None = None,
+) -> list[Block]:
+    """The file's blocks; one with no `blocks:` is a single block. `preset` and `seeds` replace the file's own.
 
     `grid` replaces an option's values in each group that ranges over that option. `data` holds GRAPA's images.
     With the preset `paper`, the keys under the file's `paper:` replace the top-level ones.
     """
     with blame(path):
-        top = _entries(read_yaml(path), (*_KEYS, "groups", "paper"))
+        top = _entries(read_yaml(path), (*_KEYS, "groups", "blocks", "paper"))
         at_paper_scale = _entries(top.pop("paper", {}), (*_KEYS, "groups"))
         if (preset or "").strip().lower() == "paper":
             top |= at_paper_scale
         forced = {key: value for key, value in (("preset", preset), ("seeds", seeds)) if value is not None}
-        groups = [top | _entries(group, _KEYS) | forced for group in _listed(top.pop("groups", [{}]), "groups")]
-        for group in groups:
-            own = _dotted(group.get("grid"), "grid")
-            group["grid"] = {key: (grid or {}).get(key, values) for key, values in own.items()}
-        return expand(groups, path.parent, data)
+        parts = []
+        for entry in _listed(top.pop("blocks", [{}]), "blocks"):
+            block = top | _entries(entry, (*_KEYS, "groups", "name", "decides"))
+            groups = [block | _entries(group, _KEYS) | forced for group in _listed(block.get("groups", [{}]), "groups")]
+            for group in groups:
+                own = _dotted(group.get("grid"), "grid")
+                group["grid"] = {key: (grid or {}).get(key, values) for key, values in own.items()}
+            decides = [*map(str, _listed(block["decides"], "decides"))] if "decides" in block else []
+            parts.append((str(block.get("name", path.stem)), groups, decides))
+        _check_count([group for _, groups, _ in parts for group in groups])
+        return [Block(name, expand(groups, path.parent, data), decides) for name, groups, decides in parts]
 
 
 def expand(groups: list[dict[str, Any]], home: Path = Path(), data: Path | None = None) -> list[Job]:
     """The runs of groups that have an experiment file's keys. Files that they name are sought in `home`."""
-    axes = [_axes(group) for group in groups]
-    count = sum(math.prod(map(len, each.values())) for each in axes)
-    if count > MAX_RUNS:
-        raise UserError(f"This asks for {count:,} runs, and the limit is {MAX_RUNS:,}. Shrink the grid or split it.")
-    jobs: dict[Path, Job] = {}
-    for group, each in zip(groups, axes, strict=True):
+    _check_count(groups)
+    jobs: list[Job] = []
+    for group in groups:
         command = str(group.get("command", "run")).strip().lower()
         if command not in ("run", "grapa"):
             raise unknown("command", group["command"], ("run", "grapa"))
-        for job in _jobs(group, each, home) if command == "run" else _image_jobs(group, each, data):
-            if jobs.setdefault(job.folder, job).plan.record() != job.plan.record():
-                raise UserError(f"Two different runs would share the folder {job.folder}. Rename one of their files.")
-    return sorted(jobs.values(), key=lambda job: job.plan.seed)
+        jobs += _jobs(group, _axes(group), home) if command == "run" else _image_jobs(group, _axes(group), data)
+    return sorted(distinct(jobs), key=lambda job: job.plan.seed)
+
+
+def distinct(jobs: Iterable[Job]) -> list[Job]:
+    """Each run once, in the place where it first stands."""
+    found: dict[Path, Job] = {}
+    for job in jobs:
+        first = found.setdefault(job.folder, job)
+        if first is not job and (first.plan.record(), first.plugin) != (job.plan.record(), job.plugin):
+            raise UserError(f"Two different runs would share the folder {job.folder}. Rename one of their files.")
+        found[job.folder] = first._replace(keep_policy=first.keep_policy or job.keep_policy)
+    return list(found.values())
+
+
+def _check_count(groups: list[dict[str, Any]]) -> None:
+    count = sum(math.prod(map(len, _axes(group).values())) for group in groups)
+    if count > MAX_RUNS:
+        raise UserError(f"This asks for {count:,} runs, and the limit is {MAX_RUNS:,}. Shrink the grid or split it.")
 
 
 def _entries(node: Any, valid: tuple[str, ...]) -> dict[str, Any]:
@@ -141,10 +186,23 @@ def _jobs(group: dict[str, Any], axes: dict[tuple[str, str], list[Any]], home: P
         options = {name: value for name, value in asked.items() if name.split(".")[0] not in others}
         where = _located(str(sequence), home), group["preset"], seed
         job = Job.of(Config(_located(str(method), home), *where, options))
-        yield job
+        yield job._replace(keep_policy=_task_of(job, group["keep_policy"])) if "keep_policy" in group else job
         if references in ("true", "yes") and not job.plan.method_class.interleaved:
-            shared = {key: value for key, value in job.plan.changes.items() if is_shared(key)}
-            yield Job.of(Config(REFERENCE, *where, shared))
+            yield Job.of(Config(REFERENCE, *where, _reference_options(job.plan)))
+
+
+def _task_of(job: Job, name: Any) -> str:
+    tasks = dict.fromkeys(task.env for task in job.plan.sequence.tasks)
+    if (task := canonical_env(name)) not in tasks:
+        raise unknown(f"task of {job.plan.sequence.name} for keep_policy:", name, tasks)
+    return task
+
+
+def _reference_options(plan: Plan) -> dict[str, Any]:
+    """What single-task runs must change to be this plan's reference."""
+    settings = single_task_settings(plan.record())
+    changed = plan.method_class.defaults | plan.changes
+    return {key: value for key, value in changed.items() if key == "steps_per_task" or settings.get(key) is not None}
 
 
 def _image_jobs(group: dict[str, Any], axes: dict[tuple[str, str], list[Any]], data: Path | None) -> Iterator[Job]:

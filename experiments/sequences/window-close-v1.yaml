@@ -1,0 +1,2 @@
+reward_version: v1
+tasks: [window-close]

@@ -1,0 +1,1 @@
+tasks: ["halfcheetah:carry_stuff_hugegravity", "halfcheetah:tinyfoot_moon"]
