@@ -1,7 +1,6 @@
 """Solved codes are kept on disk, for `ssde allocate` and the notebooks. The folder can be deleted at any time."""
 
 import hashlib
-import os
 from collections.abc import Callable
 from contextlib import suppress
 from functools import cache
@@ -12,7 +11,7 @@ from typing import Any
 import numpy as np
 
 from ssde.errors import UserError
-from ssde.records.files import read_arrays
+from ssde.records.files import cache_folder, read_arrays
 
 Solver = Callable[..., tuple[np.ndarray, float]]
 
@@ -22,7 +21,7 @@ def remembered(solve: Solver) -> Solver:
 
     def look_up(embedding: np.ndarray, *settings: Any) -> tuple[np.ndarray, float]:
         key = hashlib.sha256(_solver_version() + embedding.tobytes() + repr(settings).encode()).hexdigest()
-        path = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache") / "ssde" / "masks" / f"{key}.npz"
+        path = cache_folder() / "masks" / f"{key}.npz"
         with suppress(UserError):  # missing, or caught half written: the checksums tell
             arrays = read_arrays(path, "")
             return arrays["codes"], float(arrays["seconds"])

@@ -6,6 +6,7 @@ from typing import Any
 def bench_rows(record: dict[str, Any]) -> list[list[str]]:
     """A header, then each measurement with the times behind it."""
     kinds = {"ours_over_sbx": _peer_rows, "sweep_seconds": _sweep_rows, "collect_over_scan": _cheetah_rows}
+    kinds |= {"run_over_other": _run_rows, "envpool_version": _envpool_rows}
     rows = next((rows for key, rows in kinds.items() if key in record), _core_rows)
     return [["measurement", "result", "from"], *rows(record)]
 
@@ -55,6 +56,31 @@ def _peer_rows(record: dict[str, Any]) -> list[list[str]]:
         ],
         solving("ours at quick", ours),
         solving(f"SBX {record['sbx_version']} at its defaults", theirs),
+    ]
+
+
+def _run_rows(record: dict[str, Any]) -> list[list[str]]:
+    seconds, memory = record["run_seconds"], record["peak_megabytes"]
+    times = f"{seconds['ours']:.0f} s against {seconds['other']:.0f} s"
+    return [
+        [
+            f"a whole run's CPU time, over commit {record['other_commit']!s:.7}'s",
+            f"{record['run_over_other']:.2f} times",
+            times,
+        ],
+        ["its peak memory", f"{memory['ours']} MB", f"against {memory['other']} MB"],
+    ]
+
+
+def _envpool_rows(record: dict[str, Any]) -> list[list[str]]:
+    step, names = record["step_seconds"], {"ours": "our", "envpool": f"EnvPool {record['envpool_version']}'s"}
+    return [
+        [
+            f"speed of {name} Meta-World over the stock one",
+            f"{step['stock'] / step[side]:.2f} times",
+            f"{step[side] * 1e3:.3g} ms against {step['stock'] * 1e3:.3g} ms",
+        ]
+        for side, name in names.items()
     ]
 
 

@@ -1,6 +1,8 @@
 """`ssde bench`: each set of measurements, as one record."""
 
 import os
+from importlib.metadata import version
+from pathlib import Path
 from typing import Any
 
 import jax
@@ -12,6 +14,7 @@ from ssde.bench.learner import measure_updates
 from ssde.bench.peer import measure_peer
 from ssde.bench.simulator import measure_steps
 from ssde.bench.sweeps import measure_sweeps
+from ssde.bench.whole_run import measure_whole_run
 from ssde.config.settings import Sac
 from ssde.records.provenance import provenance, usable_cores
 from ssde.tasks.descriptions import CW10
@@ -19,13 +22,20 @@ from ssde.training.recording import find_device
 from ssde.training.sweep import Say
 
 
-def bench(say: Say, what: str = "core", device: str = "cpu") -> dict[str, Any]:
+def bench(say: Say, what: str = "core", device: str = "cpu", against: Path | None = None) -> dict[str, Any]:
     """All but `sweep` pin this process to one core, so call it before JAX has started its threads."""
     if what == "sweep":
         say("Timing one worker, then two, then a report")
         return measure_sweeps() | {"provenance": provenance("cpu")}
     if hasattr(os, "sched_setaffinity"):
         os.sched_setaffinity(0, {usable_cores()[-1]})
+    if what == "run":
+        say("Timing two whole runs side by side, for about four minutes")
+        return measure_whole_run(against) | {"provenance": provenance("cpu")}
+    if what == "envpool":
+        say("Timing the ten tasks' steps")
+        steps = measure_steps(list(CW10), with_envpool=True)
+        return steps | {"envpool_version": version("envpool"), "provenance": provenance("cpu")}
     chosen = find_device(device)
     with threadpool_limits(1), jax.default_device(chosen):
         if what == "peer":

@@ -11,7 +11,10 @@ from ssde.bench.suite import bench
 
 
 def bench_command(args: Namespace) -> int:
-    record = bench(lambda message: print(f"{message} ...", file=sys.stderr, flush=True), args.what, args.device)
+    def say(message: str) -> None:
+        print(f"{message} ...", file=sys.stderr, flush=True)
+
+    record = bench(say, args.what, args.device, args.against)
     if args.json:
         print(json.dumps(record, indent=1))
     else:

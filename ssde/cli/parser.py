@@ -135,11 +135,13 @@ def make_parser() -> argparse.ArgumentParser:
     bench.add_argument(
         "what",
         nargs="?",
-        choices=("core", "peer", "sweep", "brax"),
+        choices=("core", "peer", "sweep", "brax", "run", "envpool"),
         default="core",
-        help="the learner and simulator on one core (the default); against SBX; two workers; or the cheetahs",
+        help="the learner and simulator on one core (the default); against SBX; two workers; the cheetahs; "
+        "a whole run against another version's; or the simulator against EnvPool's",
     )
-    bench.add_argument("--device", choices=("cpu", "gpu"), default="cpu", help="for all but sweep (default: cpu)")
+    bench.add_argument("--against", type=Path, metavar="DIR", help="for run: a checkout of the other version")
+    bench.add_argument("--device", choices=("cpu", "gpu"), default="cpu", help="for core, peer and brax (default: cpu)")
     bench.add_argument("--json", action="store_true", help="print JSON")
 
     check = command("check-method", "test that a method trains, repeats, resumes and keeps its promise")

@@ -6,9 +6,11 @@ from ssde.cli.reading import summarise
 from ssde.config.request import Config
 from ssde.training.launch import run
 from ssde.training.method_check import check_method
+from ssde.training.recording import keep_compiled_programs
 
 
 def run_command(args: Namespace) -> int:
+    keep_compiled_programs()
     result = run(
         Config(args.method, args.sequence, args.preset, args.seed, dict(args.set)),
         args.out,

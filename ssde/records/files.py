@@ -34,6 +34,11 @@ def replacing(path: Path) -> Iterator[BinaryIO]:
         ) from None
 
 
+def cache_folder() -> Path:
+    """For what saves time, and can be deleted at any moment."""
+    return Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache") / "ssde"
+
+
 def write_text(path: Path, text: str) -> None:
     with replacing(path) as file:
         file.write(text.encode())

@@ -1,7 +1,8 @@
 """A faster subclass of a Meta-World task, with the same observations, rewards and success.
 
 The physics and the task's own reward code run as they are. What goes is overhead: array functions on
-single numbers, Python loops over contacts, and the settling of an arm that is about to be reset again.
+single numbers, Python loops over contacts, a second search for the same contacts, and the settling of an arm that is
+about to be reset again.
 """
 
 import math
@@ -21,6 +22,7 @@ FAST_TASKS = frozenset({*CW10, *EASY10})
 """The tasks that the tests hold equal to the stock simulator."""
 
 _STATE = mujoco.mjtState.mjSTATE_INTEGRATION
+_POSITION_STAGE = int(mujoco.mjtStage.mjSTAGE_POS)
 
 
 def _tolerance(
@@ -64,6 +66,8 @@ def _with_quicker_helpers(function: Any) -> FunctionType:
 
 class _Fast(SawyerXYZEnv):
     _settled: tuple[bytes, np.ndarray] | None = None
+    _contacts_known = False
+    """Nothing has moved since the last `mj_forward` but the hand's target, which touches nothing."""
 
     def hold(self, action: np.ndarray, steps: int) -> tuple[np.ndarray, float, dict[str, Any]]:
         """Apply `action` for `steps` control steps, and observe after the last."""
@@ -73,11 +77,26 @@ class _Fast(SawyerXYZEnv):
         for _ in range(steps):
             np.minimum(np.maximum(target + move, self.mocap_low), self.mocap_high, out=target)
             data.mocap_quat[0] = 1, 0, 1, 0
-            mujoco.mj_step(model, data, self.frame_skip)
+            if self._contacts_known:
+                self._step_with_known_contacts()
+            mujoco.mj_step(model, data, self.frame_skip - self._contacts_known)
             mujoco.mj_forward(model, data)  # it also warms the solver's start, so it cannot be left out
+            self._contacts_known = True
         space = self.sawyer_observation_space
         observation = np.minimum(np.maximum(self._get_obs(), space.low), space.high)
         return observation, *self.evaluate_state(observation, action)
+
+    def _step_with_known_contacts(self) -> None:
+        """`mj_step`, bit for bit, without finding the contacts and the inertia again."""
+        model, data = self.model, self.data
+        mujoco.mj_kinematics(model, data)
+        mujoco.mj_makeConstraint(model, data)
+        mujoco.mj_forwardSkip(model, data, _POSITION_STAGE, True)
+        mujoco.mj_Euler(model, data)
+
+    def _get_obs(self) -> np.ndarray:
+        earlier, self._prev_obs = self._prev_obs, self._get_curr_obs_combined_no_goal()
+        return np.concatenate([self._prev_obs, earlier, self._get_pos_goal()])
 
     def _get_curr_obs_combined_no_goal(self) -> np.ndarray:
         body = self.data.body
@@ -101,6 +120,7 @@ class _Fast(SawyerXYZEnv):
 
     def _reset_hand(self, steps: int = 50) -> None:
         """A reset builds the scene, clears the physics and builds it again: only the last needs to settle."""
+        self._contacts_known = False
         if self.data.time > 0:
             super()._reset_hand(0)
             return

@@ -1,6 +1,7 @@
 """What surrounds any run: its device, its folder's lock, signals, and the status that it ends with."""
 
 import os
+import re
 import signal
 import threading
 from collections.abc import Iterator
@@ -12,8 +13,9 @@ import jax
 from threadpoolctl import threadpool_limits
 
 from ssde.errors import RunError, UserError, unknown
+from ssde.records.files import cache_folder
 from ssde.records.identity import Origin
-from ssde.records.provenance import provenance
+from ssde.records.provenance import cpu_name, provenance
 from ssde.records.writer import RecordWriter, earlier_run, sole_writer
 
 CHECKPOINT = "checkpoint.npz"
@@ -41,6 +43,18 @@ def recording(
                 elif writer.begun:
                     writer.write("failed", error=str(error) or type(error).__name__)
             raise
+
+
+def keep_compiled_programs() -> None:
+    """Turn on JAX's persistent compilation cache, unless the user has chosen one. It changes no result.
+
+    Each kind of CPU gets a folder, since a cluster's nodes share a home but not their instructions.
+    """
+    if jax.config.jax_compilation_cache_dir is None:
+        with suppress(OSError):
+            (folder := cache_folder() / "jax" / re.sub(r"\W+", "-", cpu_name())).mkdir(parents=True, exist_ok=True)
+            jax.config.update("jax_compilation_cache_dir", str(folder))
+            jax.config.update("jax_compilation_cache_max_size", 500 * 10**6)
 
 
 def find_device(name: str) -> Any:
