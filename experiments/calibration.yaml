@@ -6,5 +6,8 @@ seeds: [100, 101, 102, 103, 104]
 set:
   evaluation.episodes: 5
   evaluation.final_episodes: 30
-grid:
-  steps_per_task: [72000]
+groups:
+  - grid: { steps_per_task: [92000] }
+  # Too short, as was plain after three seeds.
+  - grid: { steps_per_task: [72000] }
+    seeds: [100, 101, 102]

@@ -11,7 +11,7 @@ from ssde.book.live_masks import Masks
 from ssde.book.parameters import Parameters
 from ssde.book.study import Study
 
-EXPERIMENTS = ("cw10", "cw20", "transfer", "allocation_time", "utilization", "ablations", "sensitivity")
+EXPERIMENTS = ("cw10", "cw20", "transfer", "utilization", "ablations", "sensitivity")
 
 
 def benchmark(results: Path, name: str) -> dict[str, Any]:
@@ -22,7 +22,8 @@ def benchmark(results: Path, name: str) -> dict[str, Any]:
 
 def all_findings(given: Parameters) -> list[Finding]:
     study = Study(given, *EXPERIMENTS)
-    findings = claims.from_runs(study.settings, study.paper) + Masks.solve(given).findings()
+    findings = claims.from_runs(study.settings, study.paper, claims.RULES.keys() - {6}) + Masks.solve(given).findings()
+    findings += claims.from_runs(Study(given, "allocation_time").settings, study.paper, [6])  # runs for timing alone
     for setting in Study(given, "dormancy").settings:
         findings += stick_pull.findings(setting)
     findings += cheetahs.findings(Study(given, "brax").settings, study.paper)

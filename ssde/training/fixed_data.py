@@ -1,4 +1,4 @@
-"""A method driven through its hooks on made-up transitions, with no simulator: for timings and fingerprints."""
+"""A method driven through its hooks on made-up transitions, with no simulator: for timings and tests."""
 
 from typing import Any
 

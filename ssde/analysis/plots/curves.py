@@ -10,7 +10,7 @@ from matplotlib.figure import Figure
 from matplotlib.ticker import EngFormatter, MaxNLocator
 
 from ssde.analysis.groups import Group
-from ssde.analysis.plots.style import BLUE, VERMILION, colour, legend_below, name, new_figure
+from ssde.analysis.plots.style import BLUE, PAPER, VERMILION, colour, legend_below, name, new_figure
 from ssde.tasks.cheetah_tasks import PREFIX
 
 
@@ -94,4 +94,17 @@ def against_reference(group: Group, reference: Group) -> Figure:
         for where, fill, label in ((a >= b, BLUE, "ahead"), (a < b, VERMILION, "behind")):
             axes.fill_between(a.index, a, b, where, interpolate=True, color=fill, alpha=0.2, lw=0, label=label)
     legend_below(figure, 4)
+    return figure
+
+
+def against_published(group: Group, published: pd.DataFrame, budget: int, label: str) -> Figure:
+    """Each task's learning curve beside a published one with the columns task, step and success, and that `budget`."""
+    figure, panels = _panel_for_each_task(group, "share of the budget")
+    for index, axes in enumerate(panels):
+        ours, (start, end) = _curve(group, index + 1, own=True), _ends(group)[index : index + 2]
+        _draw(axes, group, ours.set_axis((ours.index - start) / (end - start)))
+        theirs = published[published["task"] == group.tasks[index]]
+        axes.plot(theirs["step"] / budget, theirs["success"], "o--", color=PAPER, markersize=3, label=label)
+        axes.set(xlim=(0, 1), xticks=(0, 0.5, 1), xticklabels=("0", "0.5", "1"))
+    legend_below(figure, 2)
     return figure
