@@ -7,6 +7,7 @@ parts:
       - file: notebooks/method
       - file: notebooks/tasks
       - file: notebooks/baselines
+      - file: notebooks/calibration
       - file: differences
   - caption: The paper, checked
     chapters:

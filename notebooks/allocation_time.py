@@ -12,16 +12,17 @@
 # *Table 1. Claim 6.*
 #
 # The paper says that SSDE allocates 6 times as fast as CoTASP and 38 times as fast as PackNet. What "allocating" covers
-# differs by method. Each of our times is elapsed seconds for one task, and includes exactly this:
+# differs by method. Each of our times is elapsed seconds for one task, as the median over a run's tasks. It includes
+# exactly this:
 #
 # | method | included | not included |
 # | --- | --- | --- |
 # | SSDE | drawing two dictionaries for each layer, and solving the Lasso in each | embedding the description |
-# | CoTASP | one Lasso for each layer, and refitting the dictionaries when the task ends | embedding; the updates that train the prompts, which replace updates of the weights; distillation |
-# | PackNet | pruning, and all of the retraining after it, with its compilation | the last task, which is not pruned |
+# | CoTASP | one Lasso for each layer, the updates that train the prompts, and refitting the dictionaries when the task ends | embedding; distillation |
+# | PackNet | pruning, and all of the retraining after it | the last task, which is not pruned |
 #
 # ```{literalinclude} /../ssde/allocation/masks.py
-# :pyobject: _positive_units
+# :pyobject: _codes
 # ```
 
 # %% tags=["parameters"]
@@ -59,6 +60,8 @@ book.Text(
 
 # %% [markdown]
 # ## The three methods in real runs
+#
+# All are from one sweep on one machine, and no run takes a mask from a cache.
 
 # %% tags=["hide-input"]
 for setting in study.settings:
@@ -67,9 +70,12 @@ for setting in study.settings:
 # %% [markdown]
 # ## How we differ
 #
-# The paper does not say what its times include, nor whether they are for a task or for the sequence. They are from a GPU
-# server at full size. At a smaller preset the Lassos shrink with the width, and PackNet's retraining with the number of
-# steps. So the claim is judged on the order of the methods, and our ratios stand beside the paper's.
+# The paper puts CoTASP's time down to its dictionary learning and its gradient steps on the prompts, and PackNet's to
+# its retraining. One round of CoTASP's updates in a hundred trains the prompts, so we charge it that share of a task's
+# updates. For both rivals that means whole rounds, the critic's steps included.
+#
+# The paper's times are from a GPU server at full size. At a smaller preset the Lassos shrink with the width, and the
+# rivals' updates with the number of steps too. So the claim is judged on the order of the methods alone.
 #
 # ## Verdict
 

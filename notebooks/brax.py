@@ -128,14 +128,17 @@ for method, name, what in (
 # | | the published scenarios | ours |
 # | --- | --- | --- |
 # | physics | Brax v1, which Brax has since dropped | Brax's `spring` backend, recorded in each run as `brax-spring` |
-# | cheetah | 18 observation values; friction 0.77; no springs in its joints | Brax's own: 17 values; friction 0.4; springs; stronger front motors |
+# | cheetah | 18 observation values; friction 0.77 | Brax's own: 17 values; friction 0.4; stronger front motors |
 # | contact with the floor | every body | as in Brax, all but the shins and the torso; we add the torso, so that its radius counts |
 # | learner | the paper's CSP and Rewire rows seem to be quoted, from another SAC and from two passes over the tasks | one SAC and one pass for all; see [Presets](../guide/presets.md#the-cheetahs) |
 # | SAC-N | carries its critic from task to task | a wholly new agent for each task |
 # | CSP | half of the environments play each subspace | all play one mix for a stretch of steps, from either subspace |
 # | Rewire | its scores' first values are not known to us | they start 1 apart, and its penalty is a sum, whose permutations are fitted to the weights apart from it; its coefficient is the published one, adjusted to our reward scale and not tuned |
 #
-# The `spring` backend moves a body as if its mass were raised to the power 0.7. We correct for that, so a torso of four
+# Neither cheetah has springs in its joints: Brax's model lists a stiffness and a damping for each, but the `spring`
+# backend reads neither. Its springs only hold the bodies together and within their limits.
+#
+# That backend also moves a body as if its mass were raised to the power 0.7. We correct for that, so a torso of four
 # times the mass really has it. CSP's and Rewire's trials are charged to the task's budget.
 #
 # ## Verdict

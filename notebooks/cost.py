@@ -87,6 +87,25 @@ days = paper.total_steps * (core["update_seconds"]["compact"] + core["step_secon
 book.Text(f"At these rates, training one CW10 run at the paper preset would take {days:.1f} days of one core.")
 
 # %% [markdown]
+# ## A whole run against the first release
+#
+# SSDE learns hammer and push-wall under v1 rewards, with `laptop`'s learner and 48,000 steps a task. The two versions
+# share one core at the same time, and each is charged its own CPU time, from start to exit, with empty caches. Most of a
+# run is MuJoCo's physics and matrix products, which neither version can shorten without changing its results.
+
+# %% tags=["hide-input"]
+measured("run")
+
+# %% [markdown]
+# ## Against EnvPool
+#
+# [EnvPool](https://github.com/sail-sg/envpool) has a Meta-World in C++. It is timed like the two above, as one
+# environment on one thread. It has no option for the v1 rewards, so the study could not use it.
+
+# %% tags=["hide-input"]
+measured("envpool")
+
+# %% [markdown]
 # ## Against SBX
 #
 # [SBX](https://github.com/araffin/sbx) is a well-known fast SAC in JAX. Both sides learn window-close in our fast
@@ -114,10 +133,12 @@ measured("sweep")
 book.verdicts(claims.on_width(benchmark(given.results, "core"), study.paper), 16)
 
 # %% [markdown]
-# The three benchmarks take about one, five and two minutes. The second needs the extra `peer`.
+# Each benchmark takes one to five minutes. Those against SBX and EnvPool need the extra `peer`.
 #
 # ```sh
-# for name in core peer sweep; do ssde bench $name --json > results/bench/$name.json; done
+# for name in core peer envpool sweep; do ssde bench $name --json > results/bench/$name.json; done
+# git worktree add ../first-release 053f853
+# ssde bench run --against ../first-release --json > results/bench/run.json
 # ```
 
 # %% tags=["hide-input"]

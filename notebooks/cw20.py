@@ -91,17 +91,19 @@ for setting in settings:
 # ## How we differ
 #
 # The paper's CW20 has v1 rewards, and the authors' release cannot run it as it stands. Below the `paper` preset we run
-# SSDE alone, with v2 rewards. Our tasks keep their own biases, as Equation 6 has it, so a late task can still shift its
-# actions when the last layer is full.
+# SSDE alone, with v2 rewards. Each task keeps its own hidden biases, as Equation 6 has it, so a late task can still
+# shift its units when the first layer is full.
 
 # %% tags=["hide-cell"]
 book.Table(tables.as_printed(study.paper, "cw20-v1"), "The paper's Table 3, CW20")
 
 # %% [markdown]
-# ## Verdict
+# ## Evidence on the claims
+#
+# Their verdicts come from [ten tasks](cw10.ipynb) and [forward transfer](transfer.ipynb).
 
 # %% tags=["hide-input"]
-book.verdicts(claims.from_runs(settings, study.paper), 1, 2, 3, 4, 5)
+book.evidence(claims.from_runs(settings, study.paper, range(1, 6)))
 
 # %% tags=["hide-input"]
 study.rerun()

@@ -91,8 +91,8 @@ else:
 # %% [markdown]
 # ## How we differ
 #
-# The paper shows one policy of each kind, and does not give the size of its shift. We take every policy that the runs
-# produced, of several methods, so a difference between the two kinds may be one between methods. Below the `paper`
+# The paper shows one policy of each kind, and does not give the size of its shift. The figure shows every policy that the
+# runs produced, of several methods. The verdict takes SSDE's alone, which are all sparse and trained equally long. Below the `paper`
 # preset the networks see differences of positions, such as the goal minus the cup, so an untrained network already
 # responds to the goal.
 #

@@ -14,7 +14,8 @@
 # paper's claims with an independent implementation. Code computes every verdict below from the records of real runs.
 # Claims 17 to 20 are a second paper's: [GRAPA](grapa.ipynb), which shares one network among image tasks.
 #
-# Most runs are far smaller than the paper's, and their verdicts say so. Start with the
+# **Our runs are far smaller than the paper's**, so every verdict from them is about that smaller scale. A comparison
+# needs five seeds a side, and is inconclusive with fewer. Start with the
 # [quickstart](quickstart.ipynb), or see [how we differ](../differences.md) and
 # [how a verdict is reached](../guide/results.md#verdicts).
 
@@ -41,11 +42,12 @@ book.Table(tables.at_a_glance(findings))
 # %% [markdown]
 # ## The evidence
 #
-# A claim is judged on each sequence where it was run. Brackets are 90% intervals over seeds, from three seeds on. "P over
-# X" is SSDE's final success rate minus X's, and FT is forward transfer.
+# These are the figures that decide. The chapters add other settings and the area under the learning curves. Brackets
+# are 90% intervals over seeds. "P over X" is SSDE's final success rate minus X's, and FT is forward transfer. Runs marked
+# "earlier code" are [kept until the study replaces them](../guide/records.md#fresh-stale-and-unknown).
 
 # %% tags=["remove-input"]
-book.Table(tables.findings(findings))
+book.Table(tables.findings(finding for finding in findings if not finding.evidence))
 
 # %% [markdown]
 # | claims | chapter |

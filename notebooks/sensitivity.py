@@ -71,8 +71,8 @@ sweep("tau")
 # ## How we differ
 #
 # Below the `paper` preset the runs are on `easy10`, with five of the paper's ten values of beta. The verdict compares
-# the paper's value with the best other value that was run. Picking the best of several noisy means favours that rival a
-# little.
+# the paper's value with the mean of the other values that were run, since the best of several noisy means would be too
+# high. Each value's own difference stands beside it.
 #
 # ## Verdict
 

@@ -89,7 +89,8 @@ for setting in study.settings:
 # %% [markdown]
 # ## How we differ
 #
-# The paper does not say which weights its ratio counts. Ours counts every matrix of the actor and no bias. We take a
+# The paper's ratio is trained parameters over all. Ours counts every matrix of the actor and no bias, and the verdict's
+# table shows both, under the printed and the released settings. We take a
 # unit as active when its coefficient is positive, as the authors' release does. Taking every non-zero coefficient would
 # fill nearly all of the network. Nothing was tuned towards the paper's figure.
 #
@@ -99,7 +100,8 @@ for setting in study.settings:
 # ## Verdict
 
 # %% tags=["hide-input"]
-book.verdicts(claims.from_runs(study.settings, study.paper) + both.findings(), 7, 8)
+masks = both.findings() + both.utilization_evidence(Masks.as_released(given))
+book.verdicts(claims.from_runs(study.settings, study.paper) + masks, 7, 8)
 
 # %% [markdown]
 # `ssde allocate --sequence cw10 --preset paper` gives the live figures in well under a minute.

@@ -6,7 +6,9 @@ import time
 from pathlib import Path
 
 import ssde
+from ssde.records.identity import Origin
 from ssde.records.writer import RecordWriter
+from ssde.training.origin import origin_of
 
 ROOT = Path(__file__).parents[1]
 ENVIRONMENT = os.environ | {"PYTHONPATH": str(ROOT)}  # for `tests.probes`
@@ -70,9 +72,9 @@ def write_record(
             value = finals[j - 1] if finals and k == len(curves) else curves[j - 1][-1]
             rows.append([k * budget, k, j, names[j - 1], 10, value, 0.0, 1.0])
     packages = {"metaworld": "3.1.2", "mujoco": edit.get("mujoco", "3.3.0")}
-    writer = RecordWriter(
-        folder, plan.record(), {"packages": packages, "hardware": {"cpu": "made up", "cores": 1, "device": "cpu"}}, None
-    )
+    made_up = {"packages": packages, "hardware": {"cpu": "made up", "cores": 1, "device": "cpu"}}
+    origin = Origin(origin_of(plan).revisions) if edit.get("revisions", True) else None
+    writer = RecordWriter(folder, plan.record(), made_up, None, origin)
     writer.write_table("evaluations", rows)
     writer.write_table("diagnostics", diagnostics)
     for position in range(1, len(curves) + 1):

@@ -38,6 +38,13 @@ class Dies(Probe):
         os.kill(os.getpid(), signal.SIGKILL)
 
 
+class Blinks(Probe):
+    """It succeeds at its second step, and at no other."""
+
+    def step(self, action):
+        return *super().step(action)[:4], {"success": self.time == 2}
+
+
 def register(name, kind=Probe, **arguments):
     gym.register(name, lambda: kind(**arguments), disable_env_checker=True)
 
@@ -51,3 +58,4 @@ register("Oppose-v0", reward=lambda x, a: -((a + x) ** 2), length=10, flag=True)
 register("Wide-v0", reward=lambda x, a: 0, size=3)
 register("Poison-v0", reward=lambda x, a: np.nan, length=10)
 register("Dies-v0", Dies, reward=None)
+register("Blink-v0", Blinks, reward=lambda x, a: 0, length=8)

@@ -16,3 +16,4 @@ env/bin/ssde run --preset smoke --quiet --out from-wheel
 
 env/bin/pip install --quiet --force-reinstall --no-deps "git+file://$root"
 env/bin/ssde run --preset smoke --quiet --out from-git
+grep -qF "\"commit\": \"$(git -C "$root" rev-parse HEAD)\"" from-git/run.json

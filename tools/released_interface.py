@@ -5,9 +5,7 @@ A line states one thing that a user's program, or a stored checkpoint, may rely 
 
 import argparse
 import inspect
-import pkgutil
 from collections.abc import Iterable, Iterator
-from importlib import import_module
 from pathlib import Path
 from typing import Any
 
@@ -22,6 +20,7 @@ from ssde.methods.base import Context, stored_fields
 from ssde.records.policy import Policy
 from ssde.sac.agent import Agent
 from ssde.tasks.sequences import SEQUENCES
+from ssde.training.checkpoint_tags import FORMAT_1, TAGS, class_of
 
 LIST = Path(__file__).parents[1] / "tests/released/interface.txt"
 
@@ -75,14 +74,11 @@ def _names() -> Iterator[str]:
 
 
 def _checkpoints() -> Iterator[str]:
-    """A checkpoint names each field of its method, and each named tuple by its module."""
+    """A checkpoint names each field of its method, and each named tuple by a tag, or in format 1 by its path."""
     for method in METHODS:
         yield from (f"checkpoint field {method}.{name}" for name in stored_fields(find_method(method)[1]))
-    for package in map(import_module, ("ssde.sac", "ssde.methods")):
-        for found in pkgutil.iter_modules(package.__path__, f"{package.__name__}."):
-            for name, kind in vars(import_module(found.name)).items():
-                if inspect.isclass(kind) and hasattr(kind, "_fields") and kind.__module__ == found.name:
-                    yield f"checkpoint tuple {found.name}.{name}({', '.join(kind._fields)})"
+    yield from (f"checkpoint tuple {path}({', '.join(class_of(tag)._fields)})" for path, tag in FORMAT_1.items())
+    yield from (f"checkpoint tag {tag} has {len(class_of(tag)._fields)} fields" for tag in TAGS)
 
 
 def current() -> set[str]:

@@ -25,7 +25,9 @@ RUNS: dict[str, tuple[Any, Any]] = {
 }
 
 
-def _stop_after(calls: int, name: str, folder: Path, learner: Any) -> None:
+def stop_after(calls: int, train: Any, config: Any, folder: Path) -> None:
+    """Interrupt a run after so many episodes, or so many tasks of images."""
+    learner: Any = launch.Course if config.command == "grapa" else Trainer
     advance, count = learner.advance, iter(range(calls, -1, -1))
 
     def advance_then_stop(*arguments: Any) -> None:
@@ -33,17 +35,16 @@ def _stop_after(calls: int, name: str, folder: Path, learner: Any) -> None:
         if next(count) == 1:
             signal.raise_signal(signal.SIGTERM)
 
-    train, settings = RUNS[name]
     with patch.object(learner, "advance", advance_then_stop), suppress(Interrupted):
-        train(settings, folder / name)
-    (folder / name / LOCK).unlink(missing_ok=True)
+        train(config, folder)
+    (folder / LOCK).unlink(missing_ok=True)
 
 
 def main() -> None:
     if (folder := STORED / f"format{FORMAT_VERSION}").exists():
         sys.exit(f"Format {FORMAT_VERSION} has its runs already, and they must stay as they are.")
-    _stop_after(9, "robot", folder, Trainer)  # episodes: in the second task, once it learns
-    _stop_after(4, "images", folder, launch.Course)  # tasks
+    stop_after(9, *RUNS["robot"], folder / "robot")  # in the second task, once it learns
+    stop_after(4, *RUNS["images"], folder / "images")
     observations = np.random.default_rng(0).uniform(-1, 1, (8, 39))
     mean, std = ssde.load_run(folder / "robot").policy(position=1)(observations)
     np.savez(folder / OUTPUTS, observations=observations, mean=mean, std=std)

@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 
 import ssde
 from ssde.allocation import embeddings, masks
-from ssde.allocation.capacity import trainable_shares, utilization, weights_in_use
+from ssde.allocation.capacity import trainable_shares, trained_share, utilization, weights_in_use
 from ssde.allocation.coding import draw_dictionary, sparse_code
 from ssde.allocation.dictionary_learning import refit
 from ssde.allocation.embeddings import embed, shorten
@@ -113,3 +113,32 @@ def test_the_shipped_embeddings_are_the_live_model_s():
     texts = list(BUILT_IN.values())
     np.testing.assert_allclose(embeddings.embed_live(texts), [embed(text) for text in texts], atol=1e-5)
     assert embed("Shove the puck to the goal.") @ embed(CW10["push"]) > 0.8
+
+
+def units_of(texts, seed=0, **options):
+    return np.array([task.units for task in allocate(texts, 2, 128, seed, AllocationOptions(**options), cached=False)])
+
+
+def test_the_size_matched_control_has_one_dictionary_and_the_size_of_two():
+    texts = [*TEXTS[:3], TEXTS[0]]
+    both, one, matched = units_of(texts), units_of(texts, task_dictionary=False), units_of(texts, size_matched=True)
+    np.testing.assert_array_equal(matched.sum(axis=2), both.sum(axis=2))
+    assert (matched >= one).all() and matched.sum() > 1.5 * one.sum()
+    for first, repeat in zip(matched[0], matched[3], strict=True):  # no dictionary of its own sets a repeat apart
+        assert (first & repeat).sum() == min(first.sum(), repeat.sum())
+
+
+@given(st.integers(0, 100))
+def test_shuffled_descriptions_all_move_and_repeats_stay_repeats(seed):
+    shuffled = masks._shuffled(TEXTS * 2, seed)
+    assert sorted(shuffled[:10]) == sorted(TEXTS) and shuffled[:10] == shuffled[10:]
+    assert all(new != old for new, old in zip(shuffled, TEXTS, strict=False))
+
+
+def test_the_shuffled_control_allocates_from_the_other_description():
+    np.testing.assert_array_equal(units_of(TEXTS[:2], shuffle_descriptions=True), units_of(TEXTS[1::-1]))
+
+
+def test_the_paper_s_utilization_counts_biases():
+    """Two inputs, three units of which one is used, and two outputs: 2 + 1 + 2 + 2 of 6 + 3 + 6 + 2."""
+    assert trained_share(np.array([[[True, False, False]]]), 2, 2) == 7 / 17

@@ -3,18 +3,21 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from ssde.analysis import claims, intervals, metrics
+from ssde import book
+from ssde.analysis import claims, intervals, metrics, tables, verdicts
+from ssde.analysis.intervals import Estimate
 from ssde.analysis.paper import Paper
 from ssde.analysis.sensitivity import input_sensitivity
 from ssde.analysis.setting import sort_into_settings
-from ssde.analysis.verdicts import above_zero
+from ssde.analysis.verdicts import Finding
+from ssde.book import places
 from ssde.records.policy import Policy
 from ssde.records.provenance import cpu_name
 from ssde.sac.actor import Form, Layer, Network
 from tests.helpers import ROOT, write_record
 
 PAPER = Paper(ROOT / "results/paper/values.csv")
-YES, NO = "supported at reduced scale", "not supported at reduced scale"
+YES, NO = "supported", "not supported"
 
 
 @pytest.fixture
@@ -32,35 +35,88 @@ def runs(tmp_path):
 
 
 def judged(claim, runs):
-    return claims.from_runs(sort_into_settings(runs), PAPER, [claim])
+    """The findings that may decide."""
+    return [each for each in claims.from_runs(sort_into_settings(runs), PAPER, [claim]) if not each.evidence]
+
+
+def around(mean, spread=0.01, n=5):
+    return mean + spread * np.linspace(-2, 2, n)
 
 
 @pytest.mark.parametrize(
-    ("ours", "theirs", "preset", "verdict"),
+    ("ours", "theirs", "verdict"),
     [
-        ([0.9, 0.8, 0.9], [0.5, 0.6, 0.4], "quick", YES),
-        ([0.9, 0.8, 0.9], [0.5, 0.6, 0.4], "paper", "supported"),
-        ([0.5, 0.6, 0.4], [0.9, 0.8, 0.9], "quick", NO),
-        ([0.9, 0.5, 0.7], [0.8, 0.6, 0.6], "quick", "inconclusive"),
-        ([1.0, 1.0, 1.0], [1.0, 1.0, 1.0], "quick", "inconclusive"),
-        ([0.9, 0.9, 0.9], [0.1, 0.1], "quick", "inconclusive"),
+        (around(0.9), around(0.5), "supported"),
+        (around(0.9), around(0.85), "supported, but smaller"),
+        (around(0.5), around(0.9), "not supported: reversed"),
+        (around(0.8), around(0.8), "not supported: no gain of the printed size"),
+        (around(0.8, 0.1), around(0.75, 0.1), "inconclusive"),
+        (around(0.9), around(0.1, n=4), "inconclusive"),
+        ([1.0] * 5, [1.0] * 5, "inconclusive"),
+        ([1.0] * 5, [0.1] * 5, "supported"),
     ],
 )
-def test_a_comparison_s_verdict(runs, ours, theirs, preset, verdict):
-    (finding,) = judged(3, runs("ssde", ours, preset=preset) + runs("packnet", theirs, preset=preset))
-    assert (finding.verdict, finding.seeds, finding.paper) == (verdict, len(theirs), "0.12 (cw10-v1)")
-    assert finding.ours.startswith(f"{np.mean(ours) - np.mean(theirs):.2f}")
+def test_a_comparison_s_verdict(runs, ours, theirs, verdict):
+    (finding,) = judged(3, runs("ssde", ours) + runs("packnet", theirs))
+    assert (finding.name, finding.verdict, finding.seeds, finding.paper) == (
+        "3b",
+        verdict,
+        len(theirs),
+        "0.12 (cw10-v1)",
+    )
+    assert finding.ours.startswith(f"{round(np.mean(ours) - np.mean(theirs), 2) + 0:.2f}")
 
 
-@given(st.lists(st.sampled_from([0.1, 0.3, 0.7, 0.95]), min_size=3, max_size=5), st.randoms())
+@given(st.lists(st.sampled_from([0.1, 0.3, 0.7, 0.95]), min_size=3, max_size=8), st.randoms())
 def test_the_same_scores_in_any_order_decide_nothing(scores, random):
     shuffled = random.sample(scores, len(scores))
-    assert above_zero(intervals.difference(np.array(scores), np.array(shuffled)), "paper") == "inconclusive"
+    assert verdicts.judge(intervals.difference(np.array(scores), np.array(shuffled))) == "inconclusive"
+
+
+@given(st.integers(-3000, 3000), st.integers(1, 3000), st.integers(1, 30))
+def test_a_reader_gets_the_same_verdict_from_the_printed_digits(low, width, printed):
+    estimate, printed = Estimate(0, low / 1e4 + 1e-6, (low + width) / 1e4 + 1e-6, 5), printed / 100
+    text = estimate.text(verdicts.checkable_digits(estimate, printed))
+    read = Estimate(0, *map(float, text.partition("[")[2].rstrip("]").split(",")), 5)
+    assert verdicts.judge(read, printed) == verdicts.judge(estimate, printed)
+
+
+def test_runs_of_different_code_decide_nothing(runs):
+    (finding,) = judged(3, runs("ssde", around(0.9)) + runs("packnet", around(0.5), revisions=False))
+    assert (finding.verdict, finding.scale) == ("inconclusive", "cw3, smoke (partly earlier code)")
+
+
+def test_the_named_setting_decides_and_the_caption_says_where_another_disagrees(runs, monkeypatch):
+    every = runs("ssde", around(0.9), preset="quick") + runs("packnet", around(0.5), preset="quick")
+    every += runs("ssde", around(0.5, n=6)) + runs("packnet", around(0.9, n=6))
+    found = claims.from_runs(sort_into_settings(every), PAPER, [3])
+    for deciding, verdict in (({"3": ("cw3", "quick")}, YES), ({"3b": ("cw10", "paper")}, "not supported: reversed")):
+        assert [each.verdict for each in verdicts.decided(found, deciding) if not each.evidence] == [verdict]
+    monkeypatch.setattr(places, "deciding_settings", lambda: {"3": ("cw3", "quick")})
+    table = book.verdicts(found, 3)
+    assert [row[-1] for row in table.rows[2:]] == ["not run", YES, "evidence for", *["evidence against"] * 2]
+    assert "claim 3b, P over PackNet on cw3, smoke speaks against it" in table.caption
+
+
+def test_holm_counts_all_eleven_headline_comparisons():
+    found = [Finding(3, "", "", verdict=YES, letter=letter, p=p) for letter, p in (("a", 0.009), ("b", 0.011))]
+    assert verdicts.survive_holm([*found, Finding(7, "", "", verdict=YES, p=0)]) == ["3a"]
+    assert [row[-1] for row in tables.at_a_glance(found)[1:]] == ["survives", "does not survive"]
+
+
+def test_the_study_names_a_setting_for_every_claim_that_runs_decide():
+    deciding = places.deciding_settings()
+    for each in claims.completed([], set(claims.CLAIMS) - {2, 8, 9, 16}):
+        assert (each.name in deciding) != (each.letter != "" and str(each.claim) in deciding), each.name
+    assert deciding["4b"] == deciding["10"] == ("cw10-v1", "matched")
 
 
 def test_presets_are_judged_apart_and_a_missing_claim_is_not_run(runs):
     found = judged(3, runs("ssde", [0.9] * 3, preset="quick") + runs("packnet", [0.1] * 3, preset="laptop"))
-    assert [(each.claim, each.verdict) for each in claims.completed(found, [3])] == [(3, "not run")]
+    assert [(each.name, each.verdict) for each in claims.completed(found, [3])] == [
+        ("3a", "not run"),
+        ("3b", "not run"),
+    ]
 
 
 @pytest.mark.parametrize(("drift", "finals", "verdict"), [(0.0, None, YES), (1e-9, None, NO), (0.0, [0.4, 0.5], NO)])
@@ -71,42 +127,44 @@ def test_no_forgetting_needs_both_equal_outputs_and_f_of_zero(runs, drift, final
 
 @pytest.mark.parametrize(
     ("preset", "success", "verdict"),
-    [("laptop", 0.99, "not run"), ("paper", 0.9, "supported"), ("paper", 0.8, "not supported")],
+    [
+        ("laptop", around(0.95), "needs the paper's scale"),
+        ("paper", around(0.86), "supported"),
+        ("paper", around(0.8), "not supported"),
+        ("paper", around(0.8, n=4), "inconclusive"),
+    ],
 )
 def test_an_absolute_rate_is_judged_at_the_paper_s_scale_alone(runs, preset, success, verdict):
-    (finding,) = judged(2, runs("ssde", [success] * 3, 10, sequence="cw10", preset=preset))
+    (finding,) = judged(2, runs("ssde", success, 10, sequence="cw10", preset=preset))
     assert (finding.paper, finding.verdict) == ("0.87 (cw10-v2)", verdict)
 
 
-def test_a_family_is_beaten_only_once_all_of_it_has_run(runs):
-    some = runs("ssde", [0.9] * 3) + runs("mtl", [0.2] * 3)
-    assert [each.verdict for each in judged(4, some)] == ["inconclusive"]
-    (finding,) = judged(4, some + runs("mtl-popart", [0.5] * 3))
-    assert (finding.verdict, finding.ours[:4], "PopArt" in finding.part) == (YES, "0.40", True)
+def test_a_family_s_rival_is_the_member_that_is_best_in_the_paper(runs):
+    some = runs("ssde", around(0.9)) + runs("mtl", around(0.95))
+    assert judged(4, some) == []
+    (finding,) = judged(4, some + runs("mtl-popart", around(0.5)))
+    assert (finding.name, finding.verdict, finding.ours[:4], "PopArt" in finding.part) == ("4c", YES, "0.40", True)
 
 
 def test_transfer_and_its_difference_by_hand(runs):
-    own, lead = judged(5, runs("ssde", [0.8] * 3) + runs("cotasp", [0.5] * 3) + runs("single-task", [0.6] * 3))
+    own, lead = judged(5, runs("ssde", around(0.8)) + runs("cotasp", around(0.5)) + runs("single-task", around(0.6)))
     assert (own.ours[:4], lead.ours[:4], own.verdict, lead.verdict) == ("0.50", "0.75", YES, YES)
 
 
-def test_the_best_value_meets_the_best_other_value_and_no_other_variant(runs):
-    every = runs("ssde", [0.7] * 3) + runs("ssde", [1.0] * 3, options={"ssde.beta": 1, "ssde.resets": False})
-    every += runs("ssde", [0.1] * 3, options={"ssde.beta": 0.1}) + runs("ssde", [0.8] * 3, options={"ssde.beta": 0.5})
+def test_the_best_value_meets_the_mean_of_the_other_values_and_no_other_variant(runs):
+    every = runs("ssde", around(0.7)) + runs("ssde", [1.0] * 5, options={"ssde.beta": 1, "ssde.resets": False})
+    for beta, success in ((0.1, 0.1), (0.5, 0.8)):
+        every += runs("ssde", around(success), options={"ssde.beta": beta})
     (finding,) = judged(12, every)
-    assert ("beta=0.5" in finding.part, finding.ours[:5], finding.paper[:4], finding.verdict) == (
-        True,
-        "-0.10",
-        "0.11",
-        NO,
-    )
+    assert (finding.name, finding.ours[:4], finding.paper[:4], finding.verdict) == ("12a", "0.25", "0.17", YES)
 
 
-def test_allocation_time_sums_cotasp_s_two_parts(runs):
-    ours = runs("ssde", [1] * 3, diagnostics=[[1, 1, "allocation_seconds", 2.0]])
-    theirs = runs("cotasp", [1] * 3, diagnostics=[[1, 1, "coding_seconds", 0.5], [2, 1, "dictionary_seconds", 0.5]])
-    (finding,) = judged(6, ours + theirs)
-    assert (finding.ours[:3], finding.paper, finding.verdict) == ("0.5", "6.4", NO)
+def test_cotasp_s_allocation_time_includes_the_updates_of_its_prompts(runs):
+    ours = runs("ssde", [1] * 5, diagnostics=[[1, 1, "allocation_seconds", 2.0], [2, 1, "update_seconds", 900]])
+    rows = [[1, 1, "coding_seconds", 0.5], [2, 1, "dictionary_seconds", 0.5]]
+    assert judged(6, ours + runs("cotasp", [1] * 5, diagnostics=rows)) == []
+    (finding,) = judged(6, ours + runs("cotasp", [1] * 5, diagnostics=[*rows, [2, 1, "update_seconds", 400]]))
+    assert (finding.ours[:4], finding.verdict) == ("3.00", YES)
 
 
 @pytest.mark.parametrize("where", ["provenance", "resumed_with"])
@@ -115,7 +173,7 @@ def test_times_from_two_generations_of_one_cpu_are_not_compared(runs, tmp_path, 
         (tmp_path / "cpuinfo").write_text(f"cpu family\t: {family}\nmodel\t\t: 1\nmodel name\t: Same\n\n" * 2)
         return {"packages": {}, "hardware": {"cpu": cpu_name(tmp_path / "cpuinfo"), "cores": 1, "device": "cpu"}}
 
-    rows = [[1, 1, "allocation_seconds", 2.0]]
+    rows = [[1, 1, "allocation_seconds", 2.0], [1, 1, "update_seconds", 9.0]]
     both = runs("ssde", [1] * 3, diagnostics=rows) + runs("packnet", [1] * 3, diagnostics=rows)
     for run in both:
         run.record["provenance"] = on(25)
@@ -130,10 +188,10 @@ def test_the_rules_for_masks_and_widths():
         "supported",
         "not supported",
     ]
-    bench = {"inference_wide_over_narrow": 1.2, "update_wide_over_narrow": 1.3}
-    for device, verdicts in (("cpu", ["not run"] * 2), ("a GPU", ["supported", "not supported"])):
+    for device, update, verdict in (("cpu", 1.2, "needs a GPU"), ("a GPU", 1.2, YES), ("a GPU", 1.3, NO)):
+        bench = {"inference_wide_over_narrow": 1.2, "update_wide_over_narrow": update}
         found = claims.on_width(bench | {"provenance": {"hardware": {"device": device}}}, PAPER)
-        assert [each.verdict for each in found] == verdicts
+        assert [each.verdict for each in found] == [verdict]
 
 
 def test_plasticity_by_hand(tmp_path):

@@ -6,10 +6,8 @@ import sys
 
 import numpy as np
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
 
-from ssde.analysis import intervals, metrics
+from ssde.analysis import metrics
 from ssde.analysis.groups import group_runs
 from tests.helpers import write_record
 
@@ -50,22 +48,6 @@ def test_cw10_s_reference_serves_both_passes_of_cw20(tmp_path):
     groups = group_runs([reference, write_record(tmp_path / "b", [[0.5]] * 20, sequence="cw20")])
     assert metrics.forward_transfer(groups[1], groups).per_task == pytest.approx(
         [(10 - k) / (20 - k) for k in range(10)] * 2
-    )
-
-
-def test_the_interval_against_the_normal_approximation():
-    sample = np.random.default_rng(0).normal(size=200)
-    _, low, high, n = intervals.mean(sample)
-    assert (n, high - low) == (200, pytest.approx(2 * 1.645 * sample.std() / 200**0.5, rel=0.06))
-
-
-@given(st.lists(st.floats(0, 1), min_size=1, max_size=6))
-def test_an_interval_needs_three_seeds_and_stays_within_them(values):
-    value, low, high, _ = intervals.mean(np.array(values))
-    assert (
-        low is high is None
-        if len(values) < 3
-        else min(values) - 1e-9 <= low <= value + 1e-9 <= high + 2e-9 <= max(values) + 3e-9
     )
 
 

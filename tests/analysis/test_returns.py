@@ -16,9 +16,9 @@ REFERENCE = np.array([1000, 2000, 500, 4000])
 
 
 def cheetah_runs(root, method, own, final=None, size=1, before=0.0):
-    """Three seeds, which earn 10% less, the same and 10% more."""
+    """Five seeds, which earn from 10% less to 10% more."""
     runs = []
-    for seed, luck in enumerate((0.9, 1, 1.1)):
+    for seed, luck in enumerate((0.9, 0.95, 1, 1.05, 1.1)):
         plan = ssde.Config(method, "halfcheetah-compositionality", "smoke", seed).resolve()
         counts = {"parameter_count": [100, 200, 300, 400] if method == "single-task" else [100 * size] * 4}
         scores = luck * own, luck * (own if final is None else final)
@@ -35,7 +35,7 @@ def test_the_normalised_metrics_by_hand(tmp_path, cli):
     assert 0.9 * 0.9 / 1.1 < found["performance"].low < 0.9 < found["performance"].high < 0.9 * 1.1 / 0.9
     own = returns.normalised(setting.find("single-task"), setting.groups)
     assert [each.value for each in own.values()] == pytest.approx([1, 0, 0, 4])
-    assert json.loads(cli("report", tmp_path, "--format", "json")[1])["groups"][0]["normalised"]["model size"]["n"] == 3
+    assert json.loads(cli("report", tmp_path, "--format", "json")[1])["groups"][0]["normalised"]["model size"]["n"] == 5
     for form in ("table", "csv", "latex"):
         assert "model size" in cli("report", tmp_path, "--format", form)[1]
 
@@ -55,9 +55,9 @@ def test_the_verdicts_on_brax(tmp_path):
     runs += cheetah_runs(tmp_path, "csp", REFERENCE / 2) + cheetah_runs(tmp_path, "rewire", REFERENCE)
     found = cheetahs.findings(sort_into_settings(runs), places.paper())
     assert [(each.claim, each.paper[:4], each.ours[:4], each.verdict) for each in found] == [
-        (14, "0.35", "0.50", "supported at reduced scale"),
-        (14, "0.16", "0.00", "inconclusive"),
-        (15, "abov", "-200", "not supported at reduced scale"),
+        (14, "0.35", "0.50", "supported"),
+        (14, "0.16", "0.00", "not supported: no gain of the printed size"),
+        (15, "abov", "-200", "not supported: reversed"),
     ]
 
 
@@ -65,9 +65,9 @@ def test_the_verdicts_on_brax(tmp_path):
 def test_the_verdicts_on_images(tmp_path, drift, verdict):
     runs = []
     for method, accuracy in (("grapa", 0.8), ("lwf", 0.6), ("grapa-reuse-all", 0.9), ("grapa-binary", 0.8)):
-        for seed in range(3):
+        for seed in range(5):
             plan, scores = Config(method, "digits", "paper", seed).resolve(), np.full(5, accuracy + seed / 100)
             runs.append(write_table_run(tmp_path / f"{method}{seed}", plan, scores, scores, {"logit_drift": [drift]}))
     found = images.findings(sort_into_settings(runs), places.paper())
-    expected = [(17, verdict), (18, "supported"), (19, "not supported"), (20, "inconclusive")]
+    expected = [(17, verdict), (18, "supported, but smaller"), (19, "not supported: reversed"), (20, "inconclusive")]
     assert [(each.claim, each.verdict) for each in found] == expected

@@ -54,6 +54,7 @@ def write_job(root, job, policy=None):
             "free_weights": 500.0 / position,
             "utilization": position * (0.05 if plan.method == "ssde" else 0.02),
             "allocation_seconds": SECONDS.get(plan.method, 0.0),
+            "update_seconds": 10.0,
             "coding_seconds": 1.0,
             "dictionary_seconds": 2.0,
         }.items()

@@ -39,7 +39,7 @@ def chapter(tmp_path, monkeypatch, capsys):
         for cell in jupytext.read(ROOT / f"notebooks/{name}.py").cells:
             if cell.cell_type == "code":
                 head, _, last = cell.source.rpartition("\n")
-                ends_in_value = last.startswith(("book.verdicts", "book.Table(", "study.rerun"))
+                ends_in_value = last.startswith(("book.verdicts", "book.evidence", "book.Table(", "study.rerun"))
                 exec(head if ends_in_value else cell.source, names)
                 shown += [repr(eval(last, names))] if ends_in_value else []
                 names |= parameters if "parameters" in cell.metadata.get("tags", ()) else {}
@@ -54,10 +54,10 @@ def test_a_chapter_is_rebuilt_from_another_folder_and_says_what_is_missing(name,
     full = chapter(name, preset="smoke", results=str(made_up), **size)
     assert ", smoke" in full and "laptop" not in full and "quick" not in full.replace("ours at quick", "")
     if name not in ("cw10", "cw20", "dormancy", "cost", "index"):  # these have a claim that smoke cannot decide
-        assert "not run" not in full and "supported at reduced scale" in full
+        assert "not run" not in full and ("supported" if name == "allocation_time" else "inconclusive") in full
     (tmp_path / "none").mkdir()
     empty = chapter(name, preset="paper", results=str(tmp_path / "none"), **size)
-    assert "not run" in empty
+    assert "not run" in empty.lower()
     assert name == "index" or (
         "0 are finished" in empty and f"experiments/{name}.yaml --out runs --preset paper" in empty
     )

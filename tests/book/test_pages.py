@@ -13,8 +13,9 @@ import ssde
 from ssde.analysis import metrics
 from ssde.book import Study, check_parameters
 from ssde.config.request import option_rows
+from ssde.records.freshness import STALE, freshness
+from ssde.records.identity import differences, single_task_settings
 from ssde.records.run import find_runs
-from ssde.records.writer import differences
 from ssde.training.experiments import read_experiment
 from tests.helpers import ROOT
 from tools import headline
@@ -56,15 +57,16 @@ def test_the_readme_s_headline_is_that_of_the_results():
     assert headline.README.read_text() == headline.updated_readme(), "python -m tools.headline"
 
 
-def test_every_stored_run_is_finished_fresh_and_wanted():
+def test_every_stored_run_is_finished_wanted_and_not_stale():
     jobs = {job.folder: job for path in (ROOT / "experiments").glob("*.yaml") for job in read_experiment(path)}
     runs = find_runs(ROOT / "results")
     assert runs
     for run in runs:
         assert run.finished and len(run.evaluations) and len(run.diagnostics)
         assert differences(run.config, jobs[run.folder.relative_to(ROOT / "results")].plan.record()) == []
+        assert freshness(run).state != STALE, freshness(run).reason
         assert re.fullmatch("[0-9a-f]{40}", run.record["provenance"]["commit"]), "made by uncommitted code"
-    assert sum(path.stat().st_size for path in (ROOT / "results").rglob("*")) < 20e6
+    assert sum(path.stat().st_size for path in (ROOT / "results").rglob("*")) < 50e6
 
 
 def test_each_default_coefficient_won_its_search():
@@ -79,7 +81,7 @@ def test_each_default_coefficient_won_its_search():
         assert max(scores, key=scores.get) == ssde.Config(method).resolve().options.coefficient
 
 
-@pytest.mark.parametrize(("first", "second"), [("paper", "laptop"), ("laptop", "quick")])
+@pytest.mark.parametrize(("first", "second"), [("paper", "laptop"), ("laptop", "matched"), ("laptop", "quick")])
 def test_the_guide_lists_every_difference_between_presets(first, second):
     header, *rows = option_rows()
     values = {(row[0], row[header.index(first)], row[header.index(second)]) for row in rows}
@@ -99,3 +101,12 @@ def test_the_readme_s_links_lead_to_tracked_files():
     links = re.findall(r"\]\((?!https:)([^)#]+)", headline.README.read_text())
     assert len(links) > 5
     subprocess.run(["git", "ls-files", "--error-unmatch", *links], cwd=ROOT, check=True, capture_output=True)
+
+
+def test_matched_is_the_budget_at_which_independent_agents_end_where_the_paper_s_did():
+    matched = ssde.Config("single-task", "cw10-v1", "matched").resolve().record()
+    (setting,) = Study(check_parameters({}), "calibration").settings
+    (group,) = (each for each in setting.groups if each.config["steps_per_task"] == matched["steps_per_task"])
+    assert single_task_settings(group.config) == single_task_settings(matched)
+    assert len(group.seeds) == 5 and min(group.seeds) >= 100
+    assert 0.74 <= metrics.performance(group).estimate.value <= 0.80

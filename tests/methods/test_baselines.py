@@ -16,10 +16,12 @@ from ssde.methods.agem import project
 from ssde.methods.base import NO_KEY
 from ssde.methods.ewc import Ewc
 from ssde.methods.mas import Mas
+from ssde.records.policy import Policy, PolicyStore
 from ssde.sac.actor import Layer, gaussian
 from ssde.sac.hooks import Actor, Spec
 from ssde.sac.learning import learn
 from ssde.training.fixed_data import context_at, fingerprint, start_of_task
+from ssde.training.loop import Trainer
 from tests.helpers import probe_sequence
 
 
@@ -190,3 +192,50 @@ def test_learning_from_all_data_keeps_two_opposed_tasks(tmp_path, method):
     )
     assert run.evaluations.tail(2)["success_last"].min() >= 0.9
     assert run.diagnostic("stored_transitions")["value"].iloc[-1] == 4000
+
+
+def test_hat_s_gradient_is_compensated_as_in_its_paper():
+    """s_max (cosh(s e) + 1) / (s (cosh(e) + 1)) times the gate's own slope is s_max sigmoid'(e), whatever s is."""
+    _, method, agent, _ = at_task("hat", 0)
+    params = agent.actor.params._replace(embeddings=agent.actor.params.embeddings / 20)
+    logistic = 1 / (1 + np.exp(-params.embeddings[0]))
+    for slope in (1 / 200, 1, 200):
+        annealed = method.replace(slope=slope)
+        gates, back = jax.vjp(lambda e, hat=annealed: hat.gates(params._replace(embeddings=e), 0), params.embeddings)
+        np.testing.assert_allclose(gates, 1 / (1 + np.exp(-slope * params.embeddings[0])), atol=1e-6)
+        np.testing.assert_allclose(back(np.ones_like(gates))[0][0], 200 * logistic * (1 - logistic), rtol=1e-3)
+
+
+def acting_policies(tmp_path, monkeypatch, method, tasks, **options):
+    """A run on probes, and for each task the policies that took its training decisions, in turn."""
+    config = ssde.Config(method, probe_sequence(tmp_path, *tasks), "smoke", 0, options)
+    trainer, acted, act = Trainer(config.resolve(), PolicyStore(tmp_path)), [[] for _ in tasks], Policy.act
+
+    def noting(policy, observation, rng=None):
+        acted[trainer.clock.task] += [policy] * (rng is not None)
+        return act(policy, observation, rng)
+
+    monkeypatch.setattr(Policy, "act", noting)
+    return trainer, acted
+
+
+def test_vcl_draws_its_weights_at_each_decision(tmp_path, monkeypatch):
+    trainer, acted = acting_policies(tmp_path, monkeypatch, "vcl", ["Follow"], steps_per_task=40)
+    while not trainer.finished:
+        trainer.advance()
+    assert len({policy.digest for policy in acted[0]}) == len(acted[0]) == 20
+
+
+def test_clonex_reaches_its_best_head_when_the_warm_up_is_shorter_than_the_trials(tmp_path, monkeypatch):
+    """The warm-up has two episodes of ten steps, and the last task has four earlier heads."""
+    trainer, acted = acting_policies(tmp_path, monkeypatch, "clonex", ["Follow"] * 5, steps_per_task=100)
+    heads = []
+    while not trainer.finished:
+        params, last = trainer.agent.actor.params, trainer.clock.task == 4
+        trainer.advance()
+        if last:
+            played = acted[4][-1].network.layers[-1].weight
+            heads += [task for task in range(5) if np.array_equal(played, params.heads.weight[task])]
+            returns = trainer.method.trials
+    assert heads[:4] == [0, 1, 2, 3] and heads[7:] == [4] * 3
+    assert heads[4] == np.argmax([each[0] for each in returns]) and 4 not in heads[4:7]

@@ -1,4 +1,3 @@
-import json
 from itertools import combinations
 
 import jax
@@ -7,13 +6,15 @@ import pytest
 
 import ssde
 from ssde.methods import METHODS
-from ssde.training.fixed_data import fingerprint
 from ssde.training.loop import make_spec
 from ssde.training.method_check import check_method
 from tests.helpers import ROOT
-from tools.fingerprints import FILE, PRESETS, STALE, describe, shrunk_plan
 
 EXAMPLE = f"{ROOT}/examples/shrink_and_perturb.py:ShrinkAndPerturb"
+
+
+def shrunk_plan(method):
+    return ssde.Config(method, "cw3", "smoke", 0).resolve()
 
 
 @pytest.mark.parametrize("method", [*METHODS, pytest.param(EXAMPLE, id="example")])
@@ -21,16 +22,6 @@ def test_it_trains_repeats_resumes_and_keeps_its_promise(method):
     findings = list(check_method(method))
     assert len(findings) >= 4
     assert [finding for finding in findings if not finding.passed] == []
-
-
-@pytest.mark.parametrize("method", METHODS)
-def test_the_losses_on_fixed_data_are_those_that_the_stored_runs_had(method):
-    expected = json.loads(FILE.read_text())["losses"][method]
-    np.testing.assert_allclose(fingerprint(shrunk_plan(method)), expected, rtol=2e-3, atol=1e-4, err_msg=STALE)
-
-
-def test_the_presets_are_frozen():
-    assert {preset: describe(preset) for preset in PRESETS} == json.loads(FILE.read_text())["presets"], STALE
 
 
 def test_no_two_methods_look_alike_to_jit():

@@ -1,8 +1,12 @@
+import itertools
+from types import SimpleNamespace
+
 import jax
 import numpy as np
 import pytest
 
 import ssde
+from ssde.allocation import masks
 from ssde.allocation.subnetwork import gather, scatter
 from ssde.bench.masked import MaskedSsde
 from ssde.config.presets import PRESETS
@@ -133,3 +137,16 @@ def test_resets_fall_after_the_warm_up_in_every_preset(preset):
     due = np.arange(1, 9) * plan.options.reset_every * plan.budget(0)
     assert due[-1] < plan.options.reset_until * plan.budget(0)
     assert (due > plan.warmup(0)).sum() >= (3 if preset == "smoke" else 7)
+
+
+def test_no_parameter_of_the_head_belongs_to_one_task(smoke_run):
+    """Appendix A.1. Later tasks see the first task's output bias as any frozen parameter, times beta."""
+    first, second, third = (smoke_run.policy(position).network.layers[-1].bias for position in (1, 2, 3))
+    assert first.all()
+    np.testing.assert_allclose([second, third], [0.3 * first] * 2, rtol=1e-6)
+
+
+def test_a_run_times_its_own_allocation(monkeypatch):
+    third_task()
+    monkeypatch.setattr(masks, "time", SimpleNamespace(perf_counter=itertools.count().__next__))
+    assert third_task()[1].seconds.tolist() == [2, 2, 2]  # one tick for each dictionary

@@ -1,13 +1,23 @@
 """What a released version offered and stored still works. Never edit the files beside this one to pass."""
 
 import csv
+import json
 import shutil
+import zipfile
+from typing import NamedTuple
 
 import numpy as np
 import pytest
 
 import ssde
+from ssde.config.options import build_sections, flatten
+from ssde.config.presets import preset_values
+from ssde.config.settings import SECTIONS, Budget
+from ssde.grapa import config as grapa
+from ssde.grapa import launch
 from ssde.records.run import FORMAT_VERSION, TABLES
+from ssde.revisions import REVISIONS
+from ssde.training import checkpoint, checkpoint_tags
 from tools import released_interface
 from tools.released_runs import OUTPUTS, RUNS, STORED
 
@@ -50,17 +60,79 @@ def test_a_stored_policy_acts_as_it_did(stored):
         np.testing.assert_allclose(now, [then["mean"], then["std"]], rtol=1e-4, atol=1e-5)
 
 
+def goes_on(train, config, folder):
+    before = ssde.load_run(folder)
+    assert before.status == "interrupted"
+    lengths = {name: len([*csv.reader((folder / f"{name}.csv").read_text().splitlines())]) - 1 for name in TABLES}
+    tables = {name: getattr(before, name) for name in TABLES}
+    after = train(config, folder)
+    assert after.finished and after.record["format_version"] == FORMAT_VERSION
+    for name, old in tables.items():
+        new = getattr(after, name)
+        assert 0 < lengths[name] == len(old) < len(new)
+        assert new[: len(old)].equals(old)
+    return after
+
+
 @pytest.mark.parametrize("name", RUNS)
 @pytest.mark.parametrize("stored", FORMATS, ids=lambda path: path.name)
-def test_a_stored_run_opens_whole_and_goes_on(stored, name, tmp_path, cli):
-    before = ssde.load_run(stored / name)
-    assert before.status == "interrupted"
-    train, settings = RUNS[name]
-    after = train(settings, shutil.copytree(stored / name, tmp_path / name))
-    assert after.finished
-    for table in TABLES:
-        header, *rows = csv.reader((stored / name / f"{table}.csv").read_text().splitlines())
-        old, new = getattr(before, table)[header], getattr(after, table)[header]
-        assert 0 < len(rows) == len(old) < len(new)
-        assert new[: len(old)].equals(old)
+def test_a_stored_run_opens_whole_and_goes_on(stored, name, tmp_path, cli, monkeypatch):
+    for part, number in ssde.load_run(stored / name).record.get("revisions", {}).items():
+        monkeypatch.setitem(REVISIONS, part, number)  # a stale run opens, but is not resumed
+    goes_on(*RUNS[name], shutil.copytree(stored / name, tmp_path / name))
     assert cli("report", tmp_path)[0] == 0
+
+
+EVERY_METHOD = zipfile.Path(STORED / "format1/every-method.zip")
+"""Half-done runs by the first release, with the task file and the plug-in that they name."""
+
+
+@pytest.mark.parametrize(
+    "name", [f"{kind}/{run.name}" for kind in ("run", "grapa") for run in (EVERY_METHOD / kind).iterdir()]
+)
+def test_every_method_s_half_done_run_of_format_1_goes_on(name, tmp_path, cli):
+    archive = EVERY_METHOD.root
+    archive.extractall(
+        tmp_path, [file for file in archive.namelist() if file.startswith(f"{name}/") or "/" not in file]
+    )
+    kind, method = name.replace("plugin", "Keeper").split("/")
+    if kind == "grapa":
+        run = goes_on(launch.run, grapa.Config(method, "digits", "smoke", 0), tmp_path / name)
+    else:
+        method = f"{tmp_path}/plugin.py:Keeper" if method == "Keeper" else method
+        config = ssde.Config(method, tmp_path / "two.yaml", "smoke", 0)
+        run = goes_on(ssde.run, config, tmp_path / name)
+        assert not config.resolve().method_class.never_forgets or run.diagnostic("mean_drift")["value"].tolist() == [0]
+    assert json.loads(cli("status", tmp_path, "--json")[1])["runs"][0]["freshness"] == "unknown"
+    assert cli("report", tmp_path)[0] == 0
+    structure = np.load(run.folder / "checkpoint.npz")["structure"].tobytes().decode()
+    assert '"tag"' in structure and not any(path in structure for path in ('"module"', "ssde.", "_src"))
+    checkpoint.load(run.folder / "checkpoint.npz")
+    if name == "run/plugin":
+        assert len(run.diagnostic("noted")) == 1
+        (tmp_path / "plugin.py").write_text((tmp_path / "plugin.py").read_text() + "EDITED = True\n")
+        with pytest.raises(ssde.UserError, match="source of plugin"):
+            ssde.run(config, run.folder)
+
+
+class Moved(NamedTuple):
+    weight: np.ndarray
+    bias: np.ndarray
+
+
+@pytest.mark.parametrize("stored", FORMATS, ids=lambda path: path.name)
+def test_a_checkpoint_opens_after_a_class_has_moved(stored, monkeypatch):
+    monkeypatch.setitem(checkpoint_tags.TAGS, "layer", f"{__name__}.Moved")
+    monkeypatch.delattr("ssde.sac.actor.Layer")
+    monkeypatch.delattr("optax._src.transform.ScaleByAdamState")
+    assert type(checkpoint.load(stored / "robot/checkpoint.npz")["agent"].actor.params[0]) is Moved
+
+
+def test_no_released_preset_has_changed_a_value():
+    for name, values in json.loads((STORED / "presets.json").read_text()).items():
+        preset, benchmark = name.split(" on ")
+        if benchmark == "images":
+            now = build_sections(grapa.SCHEMA, grapa.PRESETS[preset])
+        else:
+            now = build_sections({"": Budget, **SECTIONS}, preset_values(preset, benchmark))
+        assert values.items() <= flatten(now).items(), name

@@ -1,2 +1,3 @@
+# Tasks with no loose object: its contacts would amplify rounding.
 reward_version: v1
-tasks: [stick-pull, handle-press-side]
+tasks: [faucet-close, window-close]

@@ -70,6 +70,15 @@ def test_each_change_reaches_the_physics(subtests):
         seen = after(started("defective_module"), 3, action)
         assert (seen == 0).sum() == 8 and np.array_equal(seen[seen != 0], usual[seen != 0])
 
+    with subtests.test("the backend ignores the joints' stiffness and damping, as the Brax chapter says"):
+        system, state = cheetah.base_system(), started("normal").state
+        traced = jax.make_jaxpr(lambda dof: cheetah.pipeline.step(system.replace(dof=dof), state, STILL))(system.dof)
+        read = {id(value) for equation in traced.eqns for value in equation.invars}
+        inputs = jax.tree.unflatten(
+            jax.tree.structure(system.dof), [id(value) in read for value in traced.jaxpr.invars]
+        )
+        assert system.dof.stiffness.any() and inputs.limit[0] and not (inputs.stiffness or inputs.damping)
+
     with subtests.test("the ordinary cheetah is Brax's own"):
         from brax.envs.base import State
 

@@ -1,4 +1,8 @@
+import ast
 import gc
+import inspect
+import re
+import textwrap
 import weakref
 
 import gymnasium as gym
@@ -100,22 +104,44 @@ def test_a_held_action_is_so_many_single_steps(fast):
     assert counts == [3] * 66 + [2]
 
 
-def test_the_mended_stick_pull_reward_pays_for_the_task_and_the_stock_one_does_not():
-    ours, stock, act = (
-        ssde.make_env("stick-pull", reward_version="v1"),
-        stock_env("stick-pull", "v1"),
-        expert("stick-pull"),
-    )
+@pytest.mark.parametrize("fast", [True, False])
+def test_a_success_within_a_held_action_counts(fast):
+    single, act = ssde.make_env("handle-press-side"), expert("handle-press-side")
+    held, missed = ContinualWorldEnv("handle-press-side", action_repeat=20, fast=fast), 0
+    for seed in range(4):
+        observation, flags, seen = held.reset(seed=seed)[0], [], False
+        single.reset(seed=seed)
+        for _ in range(10):
+            observation, _, _, _, info = held.step(action := np.clip(act(observation), -1, 1))
+            flags += [single.step(action)[4]["success"] for _ in range(20)]
+            assert (info["success"], info["success_any"]) == (flags[-1], max(flags))
+            seen |= bool(info["success"])
+            missed += info["success_any"] and not seen
+    assert missed
+
+
+@pytest.mark.parametrize("task", ["stick-pull", "stick-push"])
+def test_a_mended_stick_reward_pays_for_the_task_and_the_stock_one_does_not(task):
+    ours, stock, act = ssde.make_env(task, reward_version="v1"), stock_env(task, "v1"), expert(task)
     assert ours.reset(seed=0)[0].shape == (12,)
     observation, paid = reset_like(stock, ours), []
     for _ in range(200):
         action = np.clip(act(observation), -1, 1)
-        observation, stock_reward, _, _, info = stock.step(action)
-        reward = ours.step(action)[1]
-        if info["success"]:
-            paid.append((reward, stock_reward))
-    mended, broken = np.mean(paid, axis=0)
-    assert mended > 500 > 10 > broken
+        observation, stock_reward, *_ = stock.step(action)
+        paid.append((ours.step(action)[1], stock_reward))
+    mended, broken = np.max(paid, axis=0)
+    assert mended > 500 > 20 > broken
+
+
+def test_no_other_v1_reward_reads_across_two_quantities_of_the_observation():
+    today = {"0:3", ":3", "3", "4:7", "6", "7:11", "11:14"}
+    stale = set()
+    for name, kind in ALL_V3_ENVIRONMENTS.items():
+        (function,) = ast.parse(textwrap.dedent(inspect.getsource(kind.compute_reward))).body
+        (choice,) = (node for node in function.body if isinstance(node, ast.If) and "v2" in ast.unparse(node.test))
+        v1 = "\n".join(map(ast.unparse, choice.orelse))
+        stale |= {name.removesuffix("-v3") for index in re.findall(r"\bobs\[([-\d:]+)]", v1) if index not in today}
+    assert stale == {"stick-pull", "stick-push"}
 
 
 @pytest.mark.filterwarnings("ignore")

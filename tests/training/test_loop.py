@@ -125,3 +125,25 @@ def test_tensorboard_logs_what_the_record_holds(tmp_path):
         tag in events for tag in (b"success/1-", b"critic_loss", b"actor_loss", b"temperature", b"dormant_share")
     )
     assert outcome(logged.folder) == outcome(plain.folder)
+
+
+def test_a_success_within_a_held_action_counts_in_any_environment(tmp_path):
+    run = probe_run(tmp_path, "run", "finetune", tasks=("Blink",), **{"protocol.action_repeat": 4})
+    assert run.evaluations[["success_any", "success_last"]].drop_duplicates().to_numpy().tolist() == [[1, 0]]
+
+
+@pytest.mark.parametrize("method", ["single-task", "ssde"])
+def test_a_frozen_policy_plays_every_later_task(tmp_path, method):
+    tasks = "Follow", "Oppose", "Follow"
+    whole, frozen = (
+        probe_run(tmp_path, "whole", method, tasks=tasks),
+        probe_run(tmp_path, "frozen", method, tasks=tasks, **{"protocol.freeze_after": 1}),
+    )
+    assert (
+        {frozen.policy(position).digest for position in (1, 2, 3)}
+        == {whole.policy(1).digest}
+        != {whole.policy(2).digest}
+    )
+    assert frozen.evaluations.tail(3)[["step", "position"]].to_numpy().tolist() == [[600, 1], [600, 2], [600, 3]]
+    with pytest.raises(ssde.UserError, match="freeze_after=3"):
+        probe_run(tmp_path, "never", method, tasks=tasks, **{"protocol.freeze_after": 3})

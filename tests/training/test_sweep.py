@@ -8,10 +8,13 @@ from pathlib import Path
 import pytest
 
 import ssde
+from ssde.cli import sweeping
 from ssde.records.provenance import usable_cores
 from ssde.records.status import run_status, statuses
+from ssde.revisions import REVISIONS
 from ssde.training.experiments import read_experiment
-from tests.helpers import ROOT, contents, outcome, probe_sequence, start, steps_saved, wait_until
+from tests.helpers import ROOT, contents, outcome, probe_sequence, start, steps_saved, wait_until, write_record
+from tools import keep_runs
 
 BASE = "methods: [ssde]\nsequences: [cw3]\npreset: smoke\n"
 
@@ -46,6 +49,9 @@ def test_the_paper_s_scale_and_replaced_seeds(tmp_path):
         ("", "empty"),
         ("methods: [ssde]", "'sequences' is missing"),
         (BASE + "sedes: [1]", "Did you mean"),
+        (BASE + "keep_policy: push", "keep_policy"),
+        (BASE + "blocks: [{nmae: a}]", "Did you mean 'name'"),
+        (BASE + "blocks: []", "empty"),
         (BASE + "seeds: 3", "takes a list"),
         (BASE + "seeds: []", "empty"),
         (BASE + "seeds: [one]", "whole number"),
@@ -65,8 +71,51 @@ def test_a_bad_experiment_is_refused_before_any_work(tmp_path, cli, text, messag
 
 @pytest.mark.parametrize("path", sorted((ROOT / "experiments").glob("*.yaml")), ids=lambda path: path.stem)
 def test_a_shipped_experiment_resolves_at_both_scales(path):
-    assert {job.plan.preset for job in read_experiment(path)} <= {"quick", "laptop", "paper"}
+    assert {job.plan.preset for job in read_experiment(path)} <= {"quick", "matched", "laptop", "paper"}
     assert {job.plan.preset for job in read_experiment(path, "paper")} == {"paper"}
+
+
+BLOCKS = (
+    BASE
+    + """seeds: [0, 1]
+references: false
+blocks:
+- {name: first, methods: [ssde, l2], keep_policy: Window-Close, decides: [1, 4b]}
+- {name: second, groups: [{methods: [finetune, ssde]}, {set: {ssde.beta: 1}, seeds: [0]}]}
+"""
+)
+
+
+def test_blocks_run_in_order_and_seed_by_seed_within_one(tmp_path):
+    assert [folder.removeprefix("cw3/smoke/") for folder in folders(tmp_path, BLOCKS)] == [
+        *("ssde/seed0", "l2/seed0", "ssde/seed1", "l2/seed1"),
+        *("finetune/seed0", "ssde+ssde.beta=1.0/seed0", "finetune/seed1"),
+    ]
+
+
+def test_a_kept_run_is_not_left_to_do_unless_it_is_stale(tmp_path, smoke_run, cli, monkeypatch):
+    (experiment := tmp_path / "e.yaml").write_text(BLOCKS)
+    out, stored = tmp_path / "out", tmp_path / "stored"
+    write_record(stored / "cw3/smoke/ssde/seed0", [[1]] * 3, revisions=False)
+    shutil.copytree(smoke_run.folder, out / "cw3/smoke/ssde/seed0")
+    keep_runs.main(out, stored, tmp_path)
+    assert ssde.load_run(stored / "cw3/smoke/ssde/seed0").policy(3).digest == smoke_run.policy(3).digest
+    shutil.rmtree(out)
+
+    def left():
+        lines = cli("sweep", experiment, "--out", out, "--stored", stored, "--left")[1].splitlines()
+        return [line.split()[-4:-1] for line in lines[1:]]
+
+    assert left() == [["4", "1", "3"], ["3", "0", "3"], ["7", "1", "6"]]
+    started = []
+    monkeypatch.setattr(
+        sweeping, "run_locally", lambda jobs, *rest: started.extend(job.folder.parts[2] for job in jobs)
+    )
+    cli("sweep", experiment, "--out", out, "--stored", stored, "--blocks", 2, "--seeds", 0)
+    assert started == ["finetune", "ssde+ssde.beta=1.0"]
+    assert "no block 3" in cli("sweep", experiment, "--out", out, "--blocks", 3)[2]
+    monkeypatch.setitem(REVISIONS, "method/ssde", 99)
+    assert left()[-1] == ["7", "0", "7"]
 
 
 def test_a_dry_run_estimates_and_writes_nothing(tmp_path, cli):
