@@ -6,8 +6,4 @@ seeds: [100, 101, 102, 103, 104]
 set:
   evaluation.episodes: 5
   evaluation.final_episodes: 30
-groups:
-  - grid: { steps_per_task: [92000] }
-  # Too short, as was plain after three seeds.
-  - grid: { steps_per_task: [72000] }
-    seeds: [100, 101, 102]
+grid: { steps_per_task: [92000] }
