@@ -50,7 +50,7 @@ def keep_compiled_programs() -> None:
 
     Each kind of CPU gets a folder, since a cluster's nodes share a home but not their instructions.
     """
-    if jax.config.jax_compilation_cache_dir is None:
+    if jax.config.values["jax_compilation_cache_dir"] is None:
         with suppress(OSError):
             (folder := cache_folder() / "jax" / re.sub(r"\W+", "-", cpu_name())).mkdir(parents=True, exist_ok=True)
             jax.config.update("jax_compilation_cache_dir", str(folder))

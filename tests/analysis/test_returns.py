@@ -69,5 +69,5 @@ def test_the_verdicts_on_images(tmp_path, drift, verdict):
             plan, scores = Config(method, "digits", "paper", seed).resolve(), np.full(5, accuracy + seed / 100)
             runs.append(write_table_run(tmp_path / f"{method}{seed}", plan, scores, scores, {"logit_drift": [drift]}))
     found = images.findings(sort_into_settings(runs), places.paper())
-    expected = [(17, verdict), (18, "supported, but smaller"), (19, "not supported: reversed"), (20, "inconclusive")]
+    expected = [(17, verdict), (18, "supported"), (19, "not supported: reversed"), (20, "inconclusive")]
     assert [(each.claim, each.verdict) for each in found] == expected

@@ -39,7 +39,8 @@ def own_code(tmp_path, monkeypatch):
     yield lambda seed: ssde.Config(
         f"{tmp_path}/mine.py:Mine", tmp_path / "tasks.yaml", "smoke", seed, {"steps_per_task": 20}
     )
-    sys.modules.pop("my_helper", None)
+    for module in ("my_helper", "my_world"):
+        sys.modules.pop(module, None)
 
 
 @pytest.mark.parametrize("edited", ["mine.py", "my_helper.py", "my_world.py"])

@@ -104,7 +104,7 @@ def test_a_kept_run_is_not_left_to_do_unless_it_is_stale(tmp_path, smoke_run, cl
 
     def left():
         lines = cli("sweep", experiment, "--out", out, "--stored", stored, "--left")[1].splitlines()
-        return [line.split()[-4:-1] for line in lines[1:]]
+        return [line.split()[-4:-1] for line in lines[-3:]]
 
     assert left() == [["4", "1", "3"], ["3", "0", "3"], ["7", "1", "6"]]
     started = []
