@@ -6,6 +6,7 @@ import math
 import jax
 import numpy as np
 import pytest
+from jax.interpreters import partial_eval
 
 import ssde
 from ssde.records.policy import PolicyStore
@@ -73,10 +74,8 @@ def test_each_change_reaches_the_physics(subtests):
     with subtests.test("the backend ignores the joints' stiffness and damping, as the Brax chapter says"):
         system, state = cheetah.base_system(), started("normal").state
         traced = jax.make_jaxpr(lambda dof: cheetah.pipeline.step(system.replace(dof=dof), state, STILL))(system.dof)
-        read = {id(value) for equation in traced.eqns for value in equation.invars}
-        inputs = jax.tree.unflatten(
-            jax.tree.structure(system.dof), [id(value) in read for value in traced.jaxpr.invars]
-        )
+        read = partial_eval.dce_jaxpr(traced.jaxpr, [True] * len(traced.jaxpr.outvars))[1]
+        inputs = jax.tree.unflatten(jax.tree.structure(system.dof), read)
         assert system.dof.stiffness.any() and inputs.limit[0] and not (inputs.stiffness or inputs.damping)
 
     with subtests.test("the ordinary cheetah is Brax's own"):
