@@ -35,6 +35,7 @@ lint: install
 	.venv/bin/ruff check .
 	.venv/bin/ruff format --check .
 	.venv/bin/mypy
+	.venv/bin/lint-imports --no-logo
 
 check-site: install
 	.venv/bin/pytest -q -m site tests/book/test_site.py

@@ -23,8 +23,8 @@ out = "runs"
 # %% tags=["hide-input"]
 from ssde import book
 from ssde.analysis import metrics
-from ssde.config.request import Config
 from ssde.methods import METHODS, find_method
+from ssde.training.plan import Config
 
 given = book.check_parameters(globals())
 rows = [["method", "idea", "uses", "actor", "old tasks"]]
@@ -43,13 +43,13 @@ book.Table(rows)
 # | method | extra work | how ours differs |
 # | --- | --- | --- |
 # | `l2`, `ewc`, `mas` | a quadratic term in each update; EWC and MAS take per-state gradients when a task ends | The coefficient is searched for, below. |
-# | `vcl` | a draw of the weights for each decision and each update; twice the parameters | Evaluation uses the mean weights, as it uses the mean action. On Brax one draw plays a stretch of steps. |
+# | `vcl` | a draw of the weights for each decision and each update; twice the parameters | Evaluation uses the mean weights, as it uses the mean action. On Brax one draw acts for a rollout segment. |
 # | `packnet` | retraining for a tenth of a task's updates | Continual World's gradient clip belongs to its unscaled rewards, so it is off unless `packnet.clip` is set. |
 # | `hat` | trains the whole wide actor | The settings behind its published score are unknown. Ours compensates the embeddings' gradient as its paper does, but raises the gates' slope once over a task, and scores with hard gates, which makes freezing exact. |
 # | `cotasp` | prompt updates, distillation before a task, a dictionary update after it | It has a head for each task. Prompts and weights share one Adam state, and take turns in a cycle of 100 updates, not 1,000. |
 # | `reservoir` | none, but it keeps every transition | Its batch is the preset's, not four times that. |
 # | `agem` | a second gradient in each update | The actor's and the critics' gradients are projected separately, since they are taken in turn. |
-# | `clonex` | a cloning term on stored states | It has no gradient clip. If the warm-up is too short for each earlier head to play once and the best three more times, they go on while learning begins. |
+# | `clonex` | a cloning term on stored states | It has no gradient clip. If the warm-up is too short for each earlier head to act once and the best three more times, they go on while learning begins. |
 # | `mtl`, `mtl-popart` | none; all tasks at once, for the same total of steps | The learning rate is the preset's. PopArt's moments follow the raw targets, and every critic's head is rescaled. |
 # | `csp`, `rewire` | a pass through every anchor; soft sorts of each layer | See [the Brax chapter](brax.ipynb). |
 #

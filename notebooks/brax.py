@@ -62,7 +62,7 @@ book.Table(rows)
 #
 # ## The rivals
 #
-# **CSP** (Gaya et al., 2023) keeps a few anchor networks, and plays each task with a convex mix of their weights. A new
+# **CSP** (Gaya et al., 2023) keeps a few anchor networks, and acts on each task with a convex mix of their weights. A new
 # task adds an anchor. Its critic takes the mix as an input, so at the task's end it can rank mixes with and without that
 # anchor. The best few are tried in the simulator.
 #
@@ -87,9 +87,9 @@ book.Table(cheetahs.as_printed(study.paper, setting.sequence), "The paper's")
 # %% [markdown]
 # ## Figure 11
 #
-# Every task is scored throughout the run. The shaded part is its own training, and thin lines are seeds. Before a task
-# begins, SSDE plays it with the sub-network that its description gives, and the others with their current policy.
-# Until a task ends, CSP plays it with the mean of its anchors, and only then with the mix that it chooses.
+# Every task is evaluated throughout the run. The shaded part is its own training, and thin lines are seeds. Before a task
+# begins, SSDE acts on it with the sub-network that its description gives, and the others with their current policy.
+# Until a task ends, CSP acts on it with the mean of its anchors, and only then with the mix that it chooses.
 
 # %% tags=["hide-input"]
 if groups := study.finished(setting, order):
@@ -130,9 +130,9 @@ for method, name, what in (
 # | physics | Brax v1, which Brax has since dropped | Brax's `spring` backend, recorded in each run as `brax-spring` |
 # | cheetah | 18 observation values; friction 0.77 | Brax's own: 17 values; friction 0.4; stronger front motors |
 # | contact with the floor | every body | as in Brax, all but the shins and the torso; we add the torso, so that its radius counts |
-# | learner | the paper's CSP and Rewire rows seem to be quoted, from another SAC and from two passes over the tasks | one SAC and one pass for all; see [Presets](../guide/presets.md#the-cheetahs) |
+# | learner | the paper's CSP and Rewire rows seem to be quoted, from another SAC and from two passes over the tasks | one SAC and one pass for all; see [Presets](../guide/presets.md#brax) |
 # | SAC-N | carries its critic from task to task | a wholly new agent for each task |
-# | CSP | half of the environments play each subspace | all play one mix for a stretch of steps, from either subspace |
+# | CSP | half of the environments use each subspace | all use one mix for a rollout segment, from either subspace |
 # | Rewire | its scores' first values are not known to us | they start 1 apart, and its penalty is a sum, whose permutations are fitted to the weights apart from it; its coefficient is the published one, adjusted to our reward scale and not tuned |
 #
 # Neither cheetah has springs in its joints: Brax's model lists a stiffness and a damping for each, but the `spring`

@@ -29,7 +29,7 @@ from ssde.analysis.cost import hardware, task_costs
 from ssde.analysis.plots.series import Line, by_position
 from ssde.analysis.plots.style import BLUE
 from ssde.book.overview import benchmark
-from ssde.config.request import Config
+from ssde.training.plan import Config
 
 given = book.check_parameters(globals())
 study = book.Study(given, "cost")
@@ -49,8 +49,8 @@ def measured(name):
 book.Table(tables.run_costs(group for setting in study.settings for group in setting.groups))
 
 # %% [markdown]
-# CW20 plays each task twice, ten positions apart, so its two halves show whether a task gets dearer as the run goes on.
-# The first task pays for the compilation. Earlier tasks are not played again when their policy has not changed.
+# CW20 has each task twice, ten positions apart, so its two halves show whether a task gets dearer as the run goes on.
+# The first task pays for the compilation. Earlier tasks are not evaluated again when their policy has not changed.
 
 # %% tags=["hide-input"]
 for setting in study.settings:

@@ -55,7 +55,7 @@ for setting in study.settings:
 # %% [markdown]
 # ## Along the run
 #
-# Each task counts with its latest score, and as 0 until it starts. Earlier tasks are scored whenever a task ends.
+# Each task counts with its latest score, and as 0 until it starts. Earlier tasks are evaluated whenever a task ends.
 
 # %% tags=["hide-input"]
 for setting in study.settings:
@@ -76,7 +76,7 @@ for setting in study.settings:
 # %% [markdown]
 # ## Performance against size
 #
-# A size counts the numbers needed to play every task, in units of fine-tuning's. Methods in one grey band have the same
+# A size counts the numbers needed for every task's policy, in units of fine-tuning's. Methods in one grey band have the same
 # size. The runs come from CPUs of different speeds, so their minutes say what a run costs, and do not rank the methods.
 
 # %% tags=["hide-input"]

@@ -11,7 +11,7 @@
 #
 # *Table 3, right half. Claims 1 to 5.*
 #
-# CW20 plays CW10 twice. A repeated task is a new task, with its own masks. The paper reports a lower P here than on
+# CW20 is CW10 twice. A repeated task is a new task, with its own masks. The paper reports a lower P here than on
 # CW10. One reason may be capacity. If a task has a share $a$ of each layer's units, drawn independently, then the share
 # of task $k$'s weights that is still trainable is about $(1 - a^2)^{k-1}$ between hidden layers, but only
 # $(1 - a)^{k-1}$ in the first and last. Those two fill by whole units, because every task uses every input and output.

@@ -38,8 +38,8 @@ from ssde.analysis.plots.series import Line, by_category
 from ssde.analysis.plots.style import BLUE, VERMILION
 from ssde.analysis.sensitivity import GROUPS
 from ssde.book import stick_pull
-from ssde.methods.dormant import redo_scores, sensitivity_scores
-from ssde.tasks.features import features
+from ssde.methods.ssde import redo_scores, sensitivity_scores
+from ssde.nn.features import features
 
 study = book.Study(book.check_parameters(globals()), "dormancy")
 (setting,) = study.settings

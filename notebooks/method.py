@@ -73,11 +73,11 @@ book.picture(plots.co_allocation(shared, own, masks.tasks), "method-units", "The
 # \Psi_k^{(l)} = \phi_k^{(l)} \, \phi_k^{(l-1)\top}, \qquad \Omega_k^{(l)} = \bigvee_{j<k} \Psi_j^{(l)} .
 # $$
 #
-# ```{literalinclude} /../ssde/allocation/capacity.py
+# ```{literalinclude} /../ssde/allocation/ownership.py
 # :pyobject: weights_in_use
 # ```
 #
-# Freezing goes weight by weight. Two units that earlier tasks have used, but never together, still have a free weight
+# Freezing goes weight by weight. Two units that earlier tasks have used, but never together, still have an unused weight
 # between them. CoTASP would freeze it.
 
 # %%
@@ -91,7 +91,7 @@ book.Table(
 )
 
 # %% [markdown]
-# ## Playing and learning a task
+# ## Acting and learning a task
 #
 # Trainable weights count fully. Frozen ones count times $\beta$, so that they help without drowning the new ones
 # (Equation 6):
@@ -102,8 +102,7 @@ book.Table(
 # $$
 #
 # ```{literalinclude} /../ssde/methods/ssde.py
-# :pyobject: Ssde.network
-# :dedent: 4
+# :pyobject: effective_weight
 # ```
 #
 # A task keeps for ever the frozen set that it began with, so its own weights stay at full strength for it. Only the
@@ -114,7 +113,7 @@ book.Table(
 # $$
 #
 # ```{literalinclude} /../ssde/sac/agent.py
-# :pyobject: Trained.step
+# :pyobject: TrainState.step
 # :dedent: 4
 # ```
 #
@@ -132,7 +131,7 @@ book.Table(
 # {\operatorname{mean}_j \mathbb{E}_x \lvert y_j(x + \Delta) - y_j(x) \rvert} .
 # $$
 #
-# ```{literalinclude} /../ssde/methods/dormant.py
+# ```{literalinclude} /../ssde/methods/ssde.py
 # :pyobject: sensitivity_scores
 # ```
 #

@@ -38,7 +38,7 @@ ssde, finetune = setting.find("ssde"), setting.find("finetune")
 # %% [markdown]
 # ## Learning and forgetting
 #
-# Each panel follows one task through the run. The task is trained in the shaded part, and scored again whenever a later
+# Each panel follows one task through the run. The task is trained in the shaded part, and evaluated again whenever a later
 # task ends.
 
 # %% tags=["nbval-ignore-output"]
@@ -61,12 +61,12 @@ import numpy as np
 run = ssde.runs[0]
 observations = np.random.default_rng(0).uniform(-1, 1, (1000, 39))
 then, now = run.policy(position=1, after=1)(observations), run.policy(position=1, after=3)(observations)
-print("The first task's action mean and spread are bit-identical:", np.array_equal(then, now))
+print("The first task's action mean and standard deviation are bit-identical:", np.array_equal(then, now))
 
 # %% [markdown]
 # ## The robot at work
 #
-# The final SSDE network, playing all three tasks.
+# The final SSDE network, on all three tasks.
 
 # %% tags=["nbval-ignore-output"]
 show_policies(run, "quickstart-robot")

@@ -22,8 +22,8 @@ sequence = "cw10"
 # %% tags=["hide-input"]
 from ssde import book
 from ssde.book.robot import show_tasks
-from ssde.config.request import option_rows
 from ssde.tasks.sequences import SEQUENCES, find_sequence
+from ssde.training.plan import option_rows
 
 given = book.check_parameters(globals())
 tasks = find_sequence(given.sequence).tasks
@@ -35,7 +35,7 @@ show_tasks([task.env for task in tasks], given.seed, "tasks")
 # ## Descriptions
 #
 # These lines are all that SSDE knows of a task before it trains. Those of CW10 are the paper's Table 11, which takes
-# them from CoTASP (Yang et al., 2023). `ssde list tasks` shows those of all 50 Meta-World tasks, and of the cheetahs.
+# them from CoTASP (Yang et al., 2023). `ssde list tasks` shows those of all 50 Meta-World tasks, and of Brax's.
 
 # %% tags=["hide-input"]
 rows = [[str(position), task.env, task.description] for position, task in enumerate(tasks, 1)]

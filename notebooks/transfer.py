@@ -71,7 +71,7 @@ for setting in study.settings:
 # %% [markdown]
 # ## How we differ
 #
-# The paper takes its single-task curves from Continual World, whose SAC has other settings and is scored with sampled
+# The paper takes its single-task curves from Continual World, whose SAC has other settings and is evaluated with sampled
 # actions. Part of its FT may come from that. Our reference is the same learner under the same protocol, so FT here
 # measures the method alone. The reference has a dense actor about as wide as one SSDE task.
 #

@@ -6,26 +6,29 @@ Names load on first use, so that reading results needs neither JAX nor a simulat
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
+from ssde import old_names
+
 if TYPE_CHECKING:
-    from ssde.config.request import Config
     from ssde.errors import RunError, UserError
     from ssde.methods.base import Method
     from ssde.records.run import Run, load_run
+    from ssde.runs.launch import run
     from ssde.tasks.envs import make_env
-    from ssde.training.launch import run
+    from ssde.training.plan import Config
 
 __all__ = ["Config", "Method", "Run", "RunError", "UserError", "load_run", "make_env", "run"]
 __version__ = "0.1.0"
+old_names.install()
 
 _HOMES = {
-    "Config": "config.request",
+    "Config": "training.plan",
     "Method": "methods.base",
     "Run": "records.run",
     "RunError": "errors",
     "UserError": "errors",
     "load_run": "records.run",
     "make_env": "tasks.envs",
-    "run": "training.launch",
+    "run": "runs.launch",
 }
 
 

@@ -5,7 +5,7 @@ from difflib import get_close_matches
 
 
 class UserError(ValueError):
-    """A mistake in what was asked. The message names the cause and the mend; the command exits 2."""
+    """A mistake in what was asked. The message names the cause and the fix; the command exits 2."""
 
 
 class RunError(RuntimeError):

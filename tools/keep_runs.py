@@ -14,8 +14,8 @@ import numpy as np
 from ssde.book import stick_pull
 from ssde.records.policy import PolicyStore
 from ssde.records.run import RECORD, TABLES, Run
-from ssde.training.experiments import distinct, read_experiment
-from ssde.training.progress import fresh_run
+from ssde.runs.experiments import distinct, read_experiment
+from ssde.runs.progress import fresh_run
 
 ROOT = Path(__file__).parents[1]
 

@@ -13,11 +13,9 @@ from typing import Any
 import numpy as np
 
 import ssde
-from ssde.grapa import config as grapa
-from ssde.grapa import launch
-from ssde.grapa.origin import origin_of as origin_on_images
+from ssde.grapa import plan as grapa
+from ssde.grapa.settings import METHODS as IMAGE_METHODS
 from ssde.methods import METHODS
-from ssde.training.origin import origin_of
 
 FOLDER = Path(__file__).parents[1] / "tests" / "revisions"
 FILE = FOLDER / "references.jsonl"
@@ -40,7 +38,7 @@ CASES: dict[str, Any] = {
     "brax": ssde.Config("ssde", FOLDER / "brax.yaml", "smoke", 0, _CHEETAH),
     **{
         f"images, {name}": grapa.Config(name, "digits", "smoke", 0, {"data.classes_per_task": 5})
-        for name in grapa.METHODS
+        for name in IMAGE_METHODS
     },
 }
 _CHAOTIC = ("random_return", "random_speed")
@@ -49,19 +47,18 @@ Values = dict[str, list[float]]
 
 
 def revisions(case: str) -> dict[str, int]:
-    config = CASES[case]
-    return (origin_on_images if config.command == "grapa" else origin_of)(config.resolve()).revisions  # type: ignore[operator]
+    return CASES[case].resolve().origin(False, {}).revisions
 
 
 def measure(case: str) -> Values:
     """Every number that the case's run records, but for timings."""
     config = CASES[case]
     with tempfile.TemporaryDirectory() as folder:
-        run = (launch.run if config.command == "grapa" else ssde.run)(config, folder)  # type: ignore[operator]
+        run = ssde.run(config, folder)
         series = dict(run.evaluations.drop(columns="task").items()) | dict(
             list(run.diagnostics.groupby("name")["value"])
         )
-        if config.command == "run":
+        if isinstance(config, ssde.Config):
             policy = run.policy(len(run.config["tasks"]))
             mean, std = policy(np.random.default_rng(0).uniform(-1, 1, (2, policy.observation_size)))
             series |= {"action mean": mean.ravel(), "action std": std.ravel()}

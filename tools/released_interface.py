@@ -7,22 +7,25 @@ import argparse
 import inspect
 from collections.abc import Iterable, Iterator
 from pathlib import Path
+from pkgutil import resolve_name
 from typing import Any
 
 import ssde
 from ssde.cli.parser import make_parser
 from ssde.config.options import table_of
 from ssde.config.presets import PRESETS
-from ssde.config.request import option_rows
-from ssde.grapa import config as grapa
+from ssde.grapa import settings as grapa
+from ssde.grapa.data.sequences import SEQUENCES as IMAGE_SEQUENCES
 from ssde.methods import METHODS, find_method
-from ssde.methods.base import Context, stored_fields
-from ssde.records.policy import Policy
-from ssde.sac.agent import Agent
+from ssde.methods.base import stored_fields
+from ssde.old_names import RETIRED_FIELDS
+from ssde.records.checkpoint_tags import FORMAT_1, TAGS, class_of
 from ssde.tasks.sequences import SEQUENCES
-from ssde.training.checkpoint_tags import FORMAT_1, TAGS, class_of
+from ssde.training.plan import option_rows
 
 LIST = Path(__file__).parents[1] / "tests/released/interface.txt"
+DOCUMENTED = "ssde.methods.base.Context", "ssde.records.policy.Policy", "ssde.sac.agent.Agent"
+"""Classes that the guide names, by their released paths."""
 
 
 def signature(name: str, function: Any) -> Iterator[str]:
@@ -38,8 +41,8 @@ def signature(name: str, function: Any) -> Iterator[str]:
 
 
 def _python() -> Iterator[str]:
-    for thing in [*(getattr(ssde, name) for name in ssde.__all__), Context, Policy, Agent]:
-        name = f"ssde.{thing.__name__}" if thing.__name__ in ssde.__all__ else f"{thing.__module__}.{thing.__name__}"
+    for name in (*(f"ssde.{name}" for name in ssde.__all__), *DOCUMENTED):
+        thing = resolve_name(name)
         yield name
         if not inspect.isclass(thing):
             yield from signature(name, thing)
@@ -67,7 +70,7 @@ def _names() -> Iterator[str]:
         "preset": PRESETS,
         "option": [row[0] for row in option_rows()[1:]],
         "grapa method": grapa.METHODS,
-        "grapa sequence": grapa.SEQUENCES,
+        "grapa sequence": IMAGE_SEQUENCES,
         "grapa option": [row[0] for row in table_of(grapa.SCHEMA, grapa.PRESETS)[1:]],
     }
     return (f"{kind} {name}" for kind, names in kinds.items() for name in names)
@@ -76,7 +79,8 @@ def _names() -> Iterator[str]:
 def _checkpoints() -> Iterator[str]:
     """A checkpoint names each field of its method, and each named tuple by a tag, or in format 1 by its path."""
     for method in METHODS:
-        yield from (f"checkpoint field {method}.{name}" for name in stored_fields(find_method(method)[1]))
+        names = *stored_fields(find_method(method)[1]), *RETIRED_FIELDS.get(method, ())
+        yield from (f"checkpoint field {method}.{name}" for name in names)
     yield from (f"checkpoint tuple {path}({', '.join(class_of(tag)._fields)})" for path, tag in FORMAT_1.items())
     yield from (f"checkpoint tag {tag} has {len(class_of(tag)._fields)} fields" for tag in TAGS)
 

@@ -11,23 +11,23 @@ import numpy as np
 
 import ssde
 from ssde.errors import Interrupted
-from ssde.grapa import config, launch
+from ssde.grapa import plan as grapa
+from ssde.plan import BaseConfig
 from ssde.records.run import FORMAT_VERSION
 from ssde.records.writer import LOCK
-from ssde.training.loop import Trainer
 
 STORED = Path(__file__).parents[1] / "tests/released"
 OUTPUTS = "outputs.npz"
 """Beside the robot's run: some observations, and what its first policy made of them."""
-RUNS: dict[str, tuple[Any, Any]] = {
-    "robot": (ssde.run, ssde.Config("ssde", "cw3", "smoke", 0)),
-    "images": (launch.run, config.Config(method="grapa", sequence="digits", preset="smoke", seed=0)),
+RUNS: dict[str, BaseConfig] = {
+    "robot": ssde.Config("ssde", "cw3", "smoke", 0),
+    "images": grapa.Config("grapa", "digits", "smoke", 0),
 }
 
 
-def stop_after(calls: int, train: Any, config: Any, folder: Path) -> None:
+def stop_after(calls: int, config: BaseConfig, folder: Path) -> None:
     """Interrupt a run after so many episodes, or so many tasks of images."""
-    learner: Any = launch.Course if config.command == "grapa" else Trainer
+    learner: Any = type(config.resolve().start(folder, None))
     advance, count = learner.advance, iter(range(calls, -1, -1))
 
     def advance_then_stop(*arguments: Any) -> None:
@@ -36,15 +36,15 @@ def stop_after(calls: int, train: Any, config: Any, folder: Path) -> None:
             signal.raise_signal(signal.SIGTERM)
 
     with patch.object(learner, "advance", advance_then_stop), suppress(Interrupted):
-        train(config, folder)
+        ssde.run(config, folder)
     (folder / LOCK).unlink(missing_ok=True)
 
 
 def main() -> None:
     if (folder := STORED / f"format{FORMAT_VERSION}").exists():
         sys.exit(f"Format {FORMAT_VERSION} has its runs already, and they must stay as they are.")
-    stop_after(9, *RUNS["robot"], folder / "robot")  # in the second task, once it learns
-    stop_after(4, *RUNS["images"], folder / "images")
+    stop_after(9, RUNS["robot"], folder / "robot")  # in the second task, once it learns
+    stop_after(4, RUNS["images"], folder / "images")
     observations = np.random.default_rng(0).uniform(-1, 1, (8, 39))
     mean, std = ssde.load_run(folder / "robot").policy(position=1)(observations)
     np.savez(folder / OUTPUTS, observations=observations, mean=mean, std=std)

@@ -11,7 +11,7 @@ from typing import Any
 import numpy as np
 
 from ssde.errors import UserError
-from ssde.records.files import cache_folder, read_arrays
+from ssde.files import cache_folder, read_arrays
 
 Solver = Callable[..., tuple[np.ndarray, float]]
 

@@ -1,21 +1,11 @@
-"""From unit masks to weight masks (Eq. 5), and how much of the network they take.
+"""How much of the network a set of unit masks takes.
 
 `units` is always booleans of shape (tasks, layers, width).
 """
 
-from itertools import pairwise
-
 import numpy as np
 
-
-def weights_in_use(units: np.ndarray, inputs: int, outputs: int) -> list[np.ndarray]:
-    """For each matrix of the actor, the weights that any of these tasks uses.
-
-    A task uses a weight if it has the units at both ends. All inputs and outputs count as active.
-    """
-    tasks = len(units)
-    ends = [np.ones((tasks, inputs)), *np.moveaxis(units, 1, 0), np.ones((tasks, outputs))]
-    return [before.T.astype(np.float32) @ after.astype(np.float32) > 0 for before, after in pairwise(ends)]
+from ssde.allocation.ownership import weights_in_use
 
 
 def utilization(units: np.ndarray, inputs: int, outputs: int) -> float:

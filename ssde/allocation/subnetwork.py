@@ -8,9 +8,7 @@ from itertools import pairwise
 
 import numpy as np
 
-from ssde.sac.actor import Array, Layer
-
-Layers = tuple[Layer, ...]
+from ssde.nn.actor import Layer, Layers
 
 
 def _places(full: Layers, units: np.ndarray) -> list[tuple[np.ndarray, np.ndarray]]:
@@ -39,21 +37,3 @@ def scatter(full: Layers, units: np.ndarray, gathered: Layers) -> Layers:
 def padded_width(units: np.ndarray) -> int:
     """One width that holds every layer of every task, so that a run compiles its update once."""
     return -(-int(units.sum(axis=-1).max()) // 8) * 8
-
-
-def pad(layers: Layers, width: int | None) -> Layers:
-    """Widen every hidden layer to `width` units, if that is given, with zeros, which change no output."""
-    if width is None:
-        return layers
-    sizes = [layers[0].weight.shape[0], *[width] * (len(layers) - 1), layers[-1].weight.shape[1]]
-    return tuple(
-        Layer(grown(layer.weight, shape), grown(layer.bias, shape[1:]))
-        for layer, shape in zip(layers, pairwise(sizes), strict=True)
-    )
-
-
-def grown(array: Array, shape: tuple[int, ...]) -> np.ndarray:
-    """`array` with zeros after it along every axis. This is several times as quick as `np.pad`."""
-    result = np.zeros(shape, array.dtype)
-    result[tuple(map(slice, array.shape))] = array
-    return result

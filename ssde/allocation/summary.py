@@ -7,7 +7,7 @@ import numpy as np
 
 from ssde.allocation.capacity import trainable_shares, utilization
 from ssde.allocation.masks import Allocation
-from ssde.tasks.sequences import Sequence
+from ssde.config.run_settings import Sequence
 
 NEARLY_FULL = 0.05
 """A task is warned of when less than this share of its weights in some matrix is left to train."""

@@ -13,7 +13,7 @@ FEWEST_SEEDS = 3
 class Estimate(NamedTuple):
     value: float
     low: float | None
-    """None with fewer than three seeds, and where the seeds are all equal, since no spread can then be measured."""
+    """None with fewer than three seeds, and where the seeds are all equal, since no variance can then be measured."""
     high: float | None
     n: int
 

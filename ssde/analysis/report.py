@@ -12,11 +12,11 @@ from typing import Any
 from ssde.analysis import metrics, returns
 from ssde.analysis.groups import Group, group_runs, simulator
 from ssde.analysis.intervals import LEVEL, Estimate
+from ssde.records.benchmark_facts import always_reports
 from ssde.records.freshness import FRESH, STALE, UNKNOWN
 from ssde.records.identity import comparison_differences
 from ssde.records.run import Run
 from ssde.records.status import run_status
-from ssde.tasks.cheetah_tasks import BENCHMARK as BRAX
 
 Report = dict[str, Any]
 METRICS = ("P", "F", "FT", "AUC")
@@ -67,7 +67,8 @@ def _summary(group: Group, groups: Sequence[Group]) -> dict[str, Any]:
         metrics.area(group),
     )
     named = dict(zip(METRICS, found, strict=True))
-    normalised = returns.normalised(group, groups) if group.config["benchmark"] == BRAX else {}
+    by_return = group.measure == "mean_return" and "mean_return" in always_reports(group.config)
+    normalised = returns.normalised(group, groups) if by_return else {}
 
     def values(axis: str, index: int) -> dict[str, float | None]:
         each = {name: float(getattr(metric, axis)[index]) if metric else math.nan for name, metric in named.items()}

@@ -1,4 +1,4 @@
-"""Table 9's metrics, for tasks that are scored by their return. Each is in units of single-task SAC's."""
+"""Table 9's metrics, for tasks that are measured by their return. Each is in units of single-task SAC's."""
 
 from collections.abc import Sequence
 
@@ -32,7 +32,7 @@ def normalised(group: Group, among: Sequence[Group]) -> dict[str, Estimate | Non
     final, own, _ = group.scores
 
     def ratio(returns: np.ndarray, less: float = 0.0) -> Estimate:
-        if group is reference:  # it is its own unit, so only its seeds' spread about that is left
+        if group is reference:  # it is its own unit, so only its seeds' variation about that is left
             return intervals.mean(_share(returns, base.mean(axis=0)) - less)
         return intervals.estimate(lambda a, b: _share(a, b) - less, returns, base)
 

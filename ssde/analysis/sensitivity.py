@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from ssde.records.policy import Policy
-from ssde.tasks.features import V1_SIZE
+from ssde.nn.features import V1_SIZE
+from ssde.nn.policy import Policy
 
 SHIFT = 0.01
 """Metres."""

@@ -1,4 +1,4 @@
-"""The time of collecting cheetah data, against a bare scan of Brax's own step."""
+"""The time of collecting Brax data, against a bare scan of Brax's own step."""
 
 import copy
 import math
@@ -9,25 +9,24 @@ import jax
 import numpy as np
 
 from ssde.bench.timing import in_turns
-from ssde.config.request import Config
-from ssde.records.policy import Policy
-from ssde.tasks.cheetah_tasks import ACTIONS, EPISODE_STEPS, OBSERVATIONS, require_brax
+from ssde.nn.policy import Policy
+from ssde.tasks.cheetah_tasks import ACTIONS, EPISODE_STEPS, OBSERVATIONS, Brax
 from ssde.training.fixed_data import start_of_task
-from ssde.training.players import make_player
+from ssde.training.plan import Config
 
 
 def measure_cheetahs(turns: int = 7) -> dict[str, Any]:
-    """At `laptop`: a whole episode of every cheetah, with SSDE's policy, the reset and the copies to the host.
+    """At `laptop`: a whole episode of every environment, with SSDE's policy, the reset and the copies to the host.
 
     The bare scan has the same cheetah. Brax's stock one, whose torso passes through the floor, is timed too.
     """
-    require_brax()
+    (benchmark := Brax()).require()
     from ssde.tasks.cheetah import base_system, stock_env
 
     plan, rng = Config("ssde", "halfcheetah-robustness", "laptop").resolve(), np.random.default_rng(0)
     protocol, (method, agent, _) = plan.protocol, start_of_task(plan)
     policy = Policy(method.policy(agent.actor.params, 0), method.spec.form, protocol.features, OBSERVATIONS)
-    player, stock = make_player(plan.sequence, protocol, plan.sac), stock_env()
+    collector, stock = benchmark.collector(plan.sequence.envs, protocol, plan.sac), stock_env()
     start = jax.jit(jax.vmap(stock.reset))(jax.random.split(jax.random.key(0), protocol.envs))
     actions = rng.uniform(-1, 1, (EPISODE_STEPS, protocol.envs, ACTIONS)).astype(np.float32)
 
@@ -40,7 +39,9 @@ def measure_cheetahs(turns: int = 7) -> dict[str, Any]:
         return lambda: jax.block_until_ready(scan(start, actions))
 
     work = {
-        "ours": lambda: [player.collect(0, [policy], rng, math.inf) for _ in range(EPISODE_STEPS // protocol.stretch)],
+        "ours": lambda: [
+            collector.collect(0, [policy], rng, math.inf) for _ in range(EPISODE_STEPS // protocol.stretch)
+        ],
         "bare": scan_of(solid),
         "stock": scan_of(stock),
     }

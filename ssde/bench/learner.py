@@ -10,12 +10,12 @@ import numpy as np
 
 from ssde.bench.masked import MaskedSsde
 from ssde.bench.timing import in_turns
-from ssde.config.request import Config
 from ssde.methods.base import NO_KEY
 from ssde.sac.agent import Agent
 from ssde.sac.hooks import Hooks, Spec
 from ssde.sac.update import ROUNDS, draw, jitted_update
 from ssde.training.fixed_data import start_of_task
+from ssde.training.plan import Config
 
 MATMUL_SHAPES = ((256, 256, 256), (256, 352, 352), (512, 512, 512), (1024, 1024, 1024))
 

@@ -8,22 +8,22 @@ from typing import Any
 
 import numpy as np
 
-from ssde.config.request import Config
 from ssde.errors import UserError
 from ssde.records.policy import PolicyStore
 from ssde.tasks.envs import make_env
-from ssde.training.episodes import play, score
+from ssde.tasks.episodes import roll_out, score
 from ssde.training.loop import Trainer
+from ssde.training.plan import Config
 
 TASK, SEED = "window-close", 0
 SOLVED, EPISODES = 0.9, 10
 PATIENCE = 240.0
 """CPU seconds after which a side that has not solved the task is stopped."""
-STRETCH = 1000
+CHUNK = 1000
 """Steps between two looks at a side."""
 LIKE_SBX = {
-    "steps_per_task": 100 * STRETCH,
-    "eval_every": 100 * STRETCH,
+    "steps_per_task": 100 * CHUNK,
+    "eval_every": 100 * CHUNK,
     "protocol.warmup": 0,
     "sac.actor_layers": 2,
     "sac.critic_layers": 2,
@@ -35,10 +35,10 @@ def measure_peer() -> dict[str, Any]:
     theirs = _Sbx()
     with tempfile.TemporaryDirectory() as folder:
         alike = _Ours(Path(folder), "paper", LIKE_SBX)
-        for _ in range(4):  # in turns; the first stretch holds the warm-up and the compilation
+        for _ in range(4):  # in turns; the first chunk holds the warm-up and the compilation
             alike.train()
             theirs.train()
-        rates = {"ours": STRETCH / np.median(alike.times[1:]), "sbx": STRETCH / np.median(theirs.times[1:])}
+        rates = {"ours": CHUNK / np.median(alike.times[1:]), "sbx": CHUNK / np.median(theirs.times[1:])}
         solving = {"ours": _until_solved(_Ours(Path(folder), "quick", {"evaluation.episodes": EPISODES}))}
     return {
         "steps_a_second": rates,
@@ -65,7 +65,7 @@ class _Ours:
 
     def train(self) -> None:
         start, trainer = time.process_time(), self._trainer
-        while trainer.clock.total < self.steps + STRETCH and not trainer.finished:
+        while trainer.clock.total < self.steps + CHUNK and not trainer.finished:
             trainer.advance()
         self.times.append(time.process_time() - start)
         self.steps, self.finished = trainer.clock.total, trainer.finished
@@ -91,13 +91,13 @@ class _Sbx:
 
     def train(self) -> None:
         start = time.process_time()
-        self._model.learn(STRETCH, reset_num_timesteps=not self.times)
+        self._model.learn(CHUNK, reset_num_timesteps=not self.times)
         self.times.append(time.process_time() - start)
-        self.steps += STRETCH
+        self.steps += CHUNK
 
     def success(self) -> float:
         def act(observation: np.ndarray) -> np.ndarray:
             return self._model.predict(observation, deterministic=True)[0]
 
         rng = np.random.default_rng(SEED)
-        return score([play(self._test_env, act, rng) for _ in range(EPISODES)]).success_any
+        return score([roll_out(self._test_env, act, rng) for _ in range(EPISODES)]).success_any

@@ -47,7 +47,7 @@ def _episodes(task: str, with_envpool: bool) -> dict[str, Callable[[], object]]:
 
 
 def _envpool(task: str) -> Any:
-    """One environment on one thread, since a run has one core and plays one episode at a time."""
+    """One environment on one thread, since a run has one core and runs one episode at a time."""
     try:
         import envpool
     except ImportError:

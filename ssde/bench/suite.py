@@ -17,9 +17,9 @@ from ssde.bench.sweeps import measure_sweeps
 from ssde.bench.whole_run import measure_whole_run
 from ssde.config.settings import Sac
 from ssde.records.provenance import provenance, usable_cores
+from ssde.runs.process import find_device
+from ssde.runs.sweep import Say
 from ssde.tasks.descriptions import CW10
-from ssde.training.recording import find_device
-from ssde.training.sweep import Say
 
 
 def bench(say: Say, what: str = "core", device: str = "cpu", against: Path | None = None) -> dict[str, Any]:
@@ -41,7 +41,7 @@ def bench(say: Say, what: str = "core", device: str = "cpu", against: Path | Non
         if what == "peer":
             say("Timing our SAC and SBX's, for up to six minutes")
         if what == "brax":
-            say("Timing the cheetahs")
+            say("Timing Brax")
         result = {"peer": measure_peer, "brax": measure_cheetahs, "core": lambda: _core(say)}[what]()
     return result | {"provenance": provenance(chosen.device_kind)}
 

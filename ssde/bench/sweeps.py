@@ -12,8 +12,8 @@ from typing import Any
 from ssde.errors import RunError
 from ssde.records.run import RECORD, find_runs
 from ssde.records.status import run_status
-from ssde.training.experiments import expand
-from ssde.training.sweep import choose_cores, run_locally
+from ssde.runs.experiments import expand
+from ssde.runs.sweep import choose_cores, run_locally
 
 RUNS = 200
 EXPERIMENT = {

@@ -19,7 +19,7 @@ from ssde.analysis import claims, tables
 from ssde.analysis.report import aligned
 from ssde.analysis.verdicts import NOT_RUN, REFUTED, SUPPORTED, Finding, decided, disagreements
 from ssde.book import places
-from ssde.records.files import replacing
+from ssde.files import replacing
 
 DPI = 150
 _STYLES = {SUPPORTED: "supported", REFUTED: "refuted", NOT_RUN: "not-run"}

@@ -14,10 +14,11 @@ from ssde.analysis import claims
 from ssde.analysis.verdicts import NEEDS_SCALE, Finding
 from ssde.book import places
 from ssde.book.parameters import Parameters
+from ssde.config.run_settings import Sequence
 from ssde.config.settings import Sac
 from ssde.methods.ssde_options import RELEASED
 from ssde.tasks.envs import sizes
-from ssde.tasks.sequences import Sequence, find_sequence
+from ssde.tasks.sequences import find_sequence
 
 
 @dataclass(frozen=True)

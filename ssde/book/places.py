@@ -6,7 +6,7 @@ from pathlib import Path
 
 from ssde.analysis.paper import Paper
 from ssde.errors import UserError
-from ssde.training.experiments import read_blocks
+from ssde.runs.experiments import read_blocks
 
 FIGURES_VARIABLE = "SSDE_FIGURES"
 
@@ -32,7 +32,7 @@ def deciding_settings() -> dict[str, tuple[str, str]]:
     """By a claim's name, the sequence and preset that decide it: those of its block in the study."""
     blocks = read_blocks(root() / "experiments" / "study.yaml", seeds=[0])
     return {
-        name: (block.jobs[0].plan.sequence.name, block.jobs[0].plan.preset)
+        name: (block.jobs[0].record["sequence"], block.jobs[0].record["preset"])
         for block in blocks
         for name in block.decides
     }

@@ -14,11 +14,11 @@ from ssde.analysis.plots.photos import photo_grid
 from ssde.book import places
 from ssde.book.display import DPI, Image, Text
 from ssde.errors import UserError
-from ssde.records.files import replacing
+from ssde.files import replacing
 from ssde.records.run import Run
 from ssde.tasks.envs import make_env
+from ssde.tasks.episodes import roll_out
 from ssde.tasks.rendering import Filmed, gl_context
-from ssde.training.episodes import play
 from ssde.training.rollout import rollout
 
 FILM_EVERY = 8
@@ -26,7 +26,7 @@ COLUMNS = 5
 
 
 def show_policies(run: Run, name: str) -> None:
-    """A row of frames for each task, played by the run's final policy up to its first success."""
+    """A row of frames for each task, rolled out by the run's final policy up to its first success."""
 
     def draw() -> Figure:
         frames, titles = [], []
@@ -49,7 +49,7 @@ def show_tasks(tasks: Sequence[str], seed: int, name: str) -> None:
         act, env = expert().get_action, Filmed(make_env(task), 40)
         with env, warnings.catch_warnings():
             warnings.simplefilter("ignore")  # the experts warn that their actions will be clipped
-            play(env, lambda observation: act(observation.copy()), np.random.default_rng(seed), 41)
+            roll_out(env, lambda observation: act(observation.copy()), np.random.default_rng(seed), 41)
         return env.frames[-1]
 
     _show(lambda: photo_grid(list(map(frame, tasks)), tasks, COLUMNS), name, "The robot arm in each task's scene")

@@ -11,8 +11,8 @@ from ssde.analysis import claims
 from ssde.analysis.sensitivity import GROUPS, input_sensitivity
 from ssde.analysis.setting import Setting
 from ssde.analysis.verdicts import Finding
-from ssde.records.files import read_arrays
-from ssde.records.policy import Policy
+from ssde.files import read_arrays
+from ssde.nn.policy import Policy
 from ssde.records.run import Run
 from ssde.training.rollout import rollout
 
@@ -42,7 +42,7 @@ class Case(NamedTuple):
 
 def visited_states(run: Run, position: int) -> np.ndarray:
     if (path := Path(run.folder, STATES)).exists():
-        return read_arrays(path, "Delete it, and the episodes are played again.")["observations"]
+        return read_arrays(path, "Delete it, and the episodes are rolled out again.")["observations"]
     episodes, _ = rollout(run, position, position, EPISODES)
     return np.concatenate([episode.observations for episode in episodes]).astype(np.float32)
 

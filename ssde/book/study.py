@@ -3,6 +3,7 @@
 import shlex
 from collections import Counter
 from collections.abc import Iterable, Mapping
+from pathlib import Path
 from typing import Any
 
 from IPython.display import clear_output, display
@@ -13,14 +14,14 @@ from ssde.analysis.setting import Setting, sort_into_settings
 from ssde.book import places
 from ssde.book.display import Text
 from ssde.book.parameters import Parameters
-from ssde.config.plan import Plan
 from ssde.errors import RunError
+from ssde.methods import find_method
 from ssde.records.freshness import FRESH, STALE, UNKNOWN, freshness
 from ssde.records.run import Run
 from ssde.records.status import run_status
 from ssde.records.writer import earlier_run
-from ssde.training.experiments import Job, read_experiment
-from ssde.training.sweep import choose_cores, outstanding, run_locally
+from ssde.runs.experiments import Job, read_experiment
+from ssde.runs.sweep import choose_cores, outstanding, run_locally
 
 
 class Study:
@@ -36,12 +37,12 @@ class Study:
         if parameters.train:
             self._train([job for job in self.jobs if not self._stored(job)])
         self.runs = [run for run in map(self._stored, self.jobs) if run]
-        planned = [(job.plan.sequence.name, job.plan.preset) for job in self.jobs]
+        planned = [(job.record["sequence"], job.record["preset"]) for job in self.jobs]
         self.settings = sort_into_settings(self.runs, planned)
 
     def methods(self, setting: Setting, among: Iterable[str] = NAMES) -> dict[str, Group | None]:
         """By the paper's name, each method that the experiments ask for in `setting`: its runs, or None."""
-        asked = {plan.method for plan in self._plans(setting)}
+        asked = {config["method"] for config in self._configs(setting)}
         return {NAMES[method]: setting.find(method) for method in among if method in asked}
 
     def finished(self, setting: Setting, among: Iterable[str] = NAMES) -> dict[str, Group]:
@@ -50,9 +51,9 @@ class Study:
 
     def along(self, setting: Setting, method: str, name: str) -> dict[Any, Group | None]:
         """Each value that the experiments give to one of a method's own options: its runs, or None."""
-        plans = [plan for plan in self._plans(setting) if plan.method == method]
-        option = f"{plans[0].method_class.section}.{name}"
-        values = {getattr(plan.options, name) for plan in plans if plan.changes.keys() <= {option}}
+        configs = [config for config in self._configs(setting) if config["method"] == method]
+        option = f"{find_method(method)[1].section}.{name}"
+        values = {config["options"][name] for config in configs if config["changes"].keys() <= {option}}
         return {value: setting.find(method, {option: value}) for value in sorted(values)}
 
     def rerun(self) -> Text:
@@ -60,7 +61,7 @@ class Study:
         given = self.parameters
         flags = ["--preset", given.preset] if given.preset else []
         flags += ["--seeds", *map(str, given.seeds)] if given.seeds else []
-        on_images = any(job.config.command == "grapa" for job in self.jobs)
+        on_images = any(map(_reads_data, self.jobs))
         flags += ["--data", "data"] if on_images else []
         hint = (
             ", with the images in the folder data" if on_images else "; add --dry-run for an estimate on your machine"
@@ -85,9 +86,9 @@ class Study:
         }
         return "".join(f"{count} {words}. " for words, count in counts.items() if count)
 
-    def _plans(self, setting: Setting) -> list[Plan]:
-        plans = (job.plan for job in self.jobs)
-        return [plan for plan in plans if (plan.sequence.name, plan.preset) == (setting.sequence, setting.preset)]
+    def _configs(self, setting: Setting) -> list[dict[str, Any]]:
+        wanted = setting.sequence, setting.preset
+        return [job.record for job in self.jobs if (job.record["sequence"], job.record["preset"]) == wanted]
 
     def _stored(self, job: Job) -> Run | None:
         """The job's finished run, a fresh one if there is a choice. One with other settings is an error.
@@ -96,13 +97,13 @@ class Study:
         """
         given = self.parameters
         folders = (given.results, given.out) if given.train else (given.results,)
-        runs = [run for root in folders if (run := earlier_run(root / job.folder, job.plan.record())) and run.finished]
+        runs = [run for root in folders if (run := earlier_run(root / job.folder, job.record)) and run.finished]
         by_state = {freshness(run).state: run for run in reversed(runs)}
         return by_state.get(FRESH) or by_state.get(UNKNOWN) or (None if given.train else by_state.get(STALE))
 
     def _train(self, jobs: list[Job]) -> None:
         out = self.parameters.out
-        if self.parameters.data is None and any(job.config.command == "grapa" for job in jobs):
+        if self.parameters.data is None and any(map(_reads_data, jobs)):
             display(Text("The runs on images were not trained: name their folder in the parameter data."))
             return
         if not (jobs := outstanding(jobs, out)):
@@ -113,3 +114,7 @@ class Study:
             if (status := run_status(out / job.folder)).state != "done":
                 raise RunError(f"The run in {out / job.folder} is {status.state}. {status.detail}")
         clear_output()
+
+
+def _reads_data(job: Job) -> bool:
+    return job.config.with_data(Path("data")) != job.config.with_data(None)

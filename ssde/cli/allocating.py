@@ -10,9 +10,9 @@ from tqdm import tqdm
 from ssde.allocation.masks import AllocationOptions, allocate
 from ssde.allocation.summary import summarise
 from ssde.analysis.report import aligned
-from ssde.config.request import Config
 from ssde.errors import UserError
 from ssde.training.loop import make_spec
+from ssde.training.plan import Config
 
 
 def allocate_command(args: Namespace) -> int:

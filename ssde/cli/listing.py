@@ -6,11 +6,12 @@ from collections.abc import Callable
 from ssde.analysis.report import aligned
 from ssde.config.options import table_of
 from ssde.config.presets import PURPOSES
-from ssde.config.request import option_rows
-from ssde.grapa import config as grapa
+from ssde.grapa import settings as grapa
+from ssde.grapa.data.sequences import SEQUENCES as IMAGE_SEQUENCES
 from ssde.methods import METHODS, find_method
 from ssde.tasks.descriptions import BUILT_IN
 from ssde.tasks.sequences import SEQUENCES
+from ssde.training.plan import option_rows
 
 
 def _methods() -> list[list[str]]:
@@ -34,7 +35,7 @@ _LISTS: dict[str, Callable[[], list[list[str]]]] = {
     "tasks": lambda: [list(item) for item in sorted(BUILT_IN.items())],
     "options": option_rows,
     "methods for images": lambda: [[name, about] for name, (about, _) in grapa.METHODS.items()],
-    "sequences of images": lambda: [[name, net, ", ".join(sets)] for name, (net, sets) in grapa.SEQUENCES.items()],
+    "sequences of images": lambda: [[name, net, ", ".join(sets)] for name, (net, sets) in IMAGE_SEQUENCES.items()],
     "options for images": lambda: table_of(grapa.SCHEMA, grapa.PRESETS),
 }
 _SEVERAL = {

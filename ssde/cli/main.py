@@ -13,7 +13,7 @@ from ssde.errors import Interrupted, RunError, UserError
 _HOMES = {
     "run": "training",
     "check-method": "training",
-    "grapa": "classifying",
+    "grapa": "training",
     "sweep": "sweeping",
     "allocate": "allocating",
     "report": "reading",

@@ -51,15 +51,11 @@ def _add_settings(parser: argparse.ArgumentParser, listing: str) -> None:
     _add_pairs(parser, "--set", f"replace a setting; see 'ssde list {listing}'")
 
 
-def _add_place(parser: argparse.ArgumentParser) -> None:
+def _add_running(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--out", type=Path, required=True, metavar="DIR", help="the same command resumes there")
     parser.add_argument(
         "--device", choices=("auto", "cpu", "gpu"), default="auto", help="(default: a GPU if JAX has one)"
     )
-
-
-def _add_running(parser: argparse.ArgumentParser) -> None:
-    _add_place(parser)
     parser.add_argument("--tensorboard", action="store_true", help="also write logs for TensorBoard")
     parser.add_argument(
         "--checkpoint-seconds", type=_seconds, default=60.0, metavar="S", help="time between checkpoints (default: 60)"
@@ -77,13 +73,14 @@ def make_parser() -> argparse.ArgumentParser:
     run = command("run", "train one method on one sequence")
     _add_config(run)
     _add_running(run)
+    run.add_argument("--kind", default="run", metavar="module:Class", help="your own kind of run; see the guide")
     run.add_argument("--quiet", action="store_true", help="show no progress bar")
 
     grapa = command("grapa", "train GRAPA, or a rival, on a sequence of image tasks")
     grapa.add_argument("--method", default="grapa", help="see 'ssde list grapa' (default: grapa)")
     grapa.add_argument("--sequence", default="digits", help="see 'ssde list grapa' (default: digits)")
     _add_settings(grapa, "grapa")
-    _add_place(grapa)
+    _add_running(grapa)
     grapa.add_argument("--data", type=Path, metavar="DIR", help="the folder of the data sets, or of your own classes")
     grapa.add_argument("--download", action="store_true", help="fetch missing files into that folder")
     grapa.add_argument("--quiet", action="store_true", help="show no progress bar")
@@ -98,7 +95,7 @@ def make_parser() -> argparse.ArgumentParser:
     report.add_argument("--format", choices=("table", "csv", "latex", "json"), default="table")
     report.add_argument("--preset", help="take only the runs of this preset")
 
-    rollout = command("rollout", "play a trained task")
+    rollout = command("rollout", "roll out a trained task's policy")
     rollout.add_argument("folder", type=Path, metavar="DIR")
     rollout.add_argument("--position", type=int, required=True, help="the task's place in the sequence, from 1")
     rollout.add_argument("--after", type=int, help="take the policy from when this position ended (default: the last)")
@@ -137,7 +134,7 @@ def make_parser() -> argparse.ArgumentParser:
         nargs="?",
         choices=("core", "peer", "sweep", "brax", "run", "envpool"),
         default="core",
-        help="the learner and simulator on one core (the default); against SBX; two workers; the cheetahs; "
+        help="the learner and simulator on one core (the default); against SBX; two workers; Brax; "
         "a whole run against another version's; or the simulator against EnvPool's",
     )
     bench.add_argument("--against", type=Path, metavar="DIR", help="for run: a checkout of the other version")

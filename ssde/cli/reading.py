@@ -75,7 +75,7 @@ def tally(found: Mapping[Path, Status]) -> str:
 
 
 def rollout_command(args: Namespace) -> int:
-    from ssde.training.episodes import score
+    from ssde.tasks.episodes import score
     from ssde.training.rollout import rollout, save_gif
 
     if args.video and args.video.suffix.lower() != ".gif":

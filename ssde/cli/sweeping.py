@@ -7,16 +7,16 @@ from functools import partial
 from ssde.analysis.report import aligned
 from ssde.cli.reading import tally
 from ssde.errors import Interrupted, UserError
+from ssde.plan import Memo
 from ssde.records.status import announce, run_status
 from ssde.records.writer import is_being_written
-from ssde.training import slurm
-from ssde.training.estimate import estimate
-from ssde.training.experiments import Job, distinct, read_blocks
-from ssde.training.progress import fresh_run, progress_rows
-from ssde.training.recording import find_device
-from ssde.training.sweep import choose_cores, outstanding, run_locally
-from ssde.training.watchers import TensorBoard
-from ssde.training.worker import Worker
+from ssde.runs import slurm
+from ssde.runs.experiments import Job, distinct, read_blocks
+from ssde.runs.process import find_device
+from ssde.runs.progress import fresh_run, progress_rows
+from ssde.runs.sweep import choose_cores, outstanding, run_locally
+from ssde.runs.watchers import TensorBoard
+from ssde.runs.worker import Worker
 
 say = partial(print, flush=True)
 
@@ -85,22 +85,22 @@ def _check_flags(args: Namespace) -> None:
 
 
 def _dry_run(jobs: list[Job], left: list[Job], args: Namespace) -> int:
-    timed = [job for job in left if job.config.command == "run"]
-    costs = dict(zip((job.folder for job in timed), estimate([job.plan for job in timed]), strict=True))
+    memo: Memo = {}
+    costs = {job.folder: cost for job in left if (cost := job.plan.cost(memo))}
     rows = [["run", "state", "time", "disk"]]
     for job in jobs:
         cost = costs.get(job.folder)
         figures = [_duration(cost.seconds), f"{cost.kept_bytes / 1e6:.1f} MB"] if cost else ["-", "-"]
         rows.append([str(job.folder), run_status(args.out / job.folder).state, *figures])
     say(aligned(rows))
-    if len(timed) < len(left):
-        say(f"\n{len(left) - len(timed)} runs on images are to do. They have no estimate: a search's length varies.")
-        if not timed:
+    if len(costs) < len(left):
+        say(f"\n{len(left) - len(costs)} runs are to do that have no estimate, since their length varies.")
+        if not costs:
             return 0
     seconds, kept = (sum(cost[field] for cost in costs.values()) for field in (0, 1))
     buffer = max((cost.buffer_bytes for cost in costs.values()), default=0)
     say(
-        f"\n{len(timed)} of {len(jobs)} runs to do: about {_duration(seconds)} of one core and {kept / 1e6:.1f} MB "
+        f"\n{len(costs)} of {len(jobs)} runs to do: about {_duration(seconds)} of one core and {kept / 1e6:.1f} MB "
         f"of disk, and up to {2 * buffer / 1e6:.0f} MB more for each run in progress.\n"
         "Estimated by timing plain SAC here. Methods with wide networks or extra gradients take longer."
     )

@@ -1,25 +1,30 @@
-"""`ssde run` and `ssde check-method`."""
+"""`ssde run`, `ssde grapa` and `ssde check-method`."""
 
 from argparse import Namespace
 
 from ssde.cli.reading import summarise
-from ssde.config.request import Config
-from ssde.training.launch import run
+from ssde.plan import BaseConfig
+from ssde.runs.experiments import find_kind
+from ssde.runs.launch import run
+from ssde.runs.process import keep_compiled_programs
 from ssde.training.method_check import check_method
-from ssde.training.recording import keep_compiled_programs
 
 
 def run_command(args: Namespace) -> int:
+    return _train(find_kind(args.kind)(args.method, args.sequence, args.preset, args.seed, dict(args.set)), args)
+
+
+def grapa_command(args: Namespace) -> int:
+    from ssde.grapa.plan import Config
+
+    config = Config(args.method, args.sequence, args.preset, args.seed, dict(args.set), args.data, args.download)
+    return _train(config, args)
+
+
+def _train(config: BaseConfig, args: Namespace) -> int:
     keep_compiled_programs()
-    result = run(
-        Config(args.method, args.sequence, args.preset, args.seed, dict(args.set)),
-        args.out,
-        progress=not args.quiet,
-        tensorboard=args.tensorboard,
-        checkpoint_seconds=args.checkpoint_seconds,
-        device=args.device,
-    )
-    summarise(result)
+    flags = {name: getattr(args, name) for name in ("tensorboard", "checkpoint_seconds", "device")}
+    summarise(run(config, args.out, progress=not args.quiet, **flags))
     return 0
 
 

@@ -1,12 +1,11 @@
 """The presets: how each differs from `paper`, whose values are the defaults in `settings.py`.
 
-The stored results depend on these values. A change here makes them stale.
+A benchmark may replace some of them. The stored results depend on these values. A change here makes them stale.
 """
 
 from typing import Any
 
 from ssde.errors import unknown
-from ssde.tasks.cheetah_tasks import BENCHMARK as BRAX
 
 Values = dict[str, Any]
 
@@ -74,50 +73,9 @@ PURPOSES = {
     "paper": "the paper's Table 5; for a GPU or a cluster",
 }
 
-_GYM: Values = {"protocol.action_repeat": 1, "protocol.features": "raw", "sac.reward_scale": 1.0}
-_LEAN_BENCHMARKS: dict[str, Values] = {
-    # v1 rewards run from about -1 far from the object to thousands at the goal.
-    "metaworld-v1": {"sac.log_rewards": True, "sac.reward_scale": 1.0},
-    "gym": _GYM | {"sac.discount": 0.99, "sac.updates_per_decision": 0.5},
-}
-
-
-_BRAX: Values = {"protocol.action_repeat": 1, "evaluation.all_tasks": True}
-_LEAN_BRAX: Values = _BRAX | {
-    "sac.updates_per_decision": 0.2,
-    "sac.discount": 0.98,
-    "sac.n_step": 5,
-    "sac.entropy_per_action": -1.0,
-    "sac.reward_scale": 0.2,
-    "protocol.features": "scaled",
-}
-_SIXTEEN: Values = {"protocol.envs": 16, "evaluation.episodes": 16, "evaluation.final_episodes": 16}
-_CHEETAH: dict[str, Values] = {
-    "smoke": _LEAN_BRAX | {"eval_every": 1_000, "protocol.envs": 2},
-    "quick": _LEAN_BRAX | _SIXTEEN | {"steps_per_task": 60_000, "eval_every": 30_000},
-    "laptop": _LEAN_BRAX | _SIXTEEN | {"steps_per_task": 200_000, "eval_every": 50_000},
-    "paper": _BRAX
-    | {
-        "sac.entropy_per_action": -1 / 3,
-        "sac.reward_scale": 1.0,
-        "protocol.warmup": 0.0128,
-        "evaluation.episodes": 128,
-        "evaluation.final_episodes": 128,
-    },
-}
-
 
 def find_preset(name: str) -> str:
     """A preset's name as the package spells it."""
     if (key := str(name).strip().lower()) not in PRESETS:
         raise unknown("preset", name, PRESETS)
     return key
-
-
-def preset_values(preset: str, benchmark: str) -> Values:
-    """The settings of `preset` on `benchmark`, by their dotted names."""
-    if benchmark == BRAX:
-        preset = "laptop" if preset == "matched" else preset  # `matched` is calibrated on Meta-World alone
-        return PRESETS[preset] | _CHEETAH[preset]
-    by_benchmark = {"gym": _GYM} if preset == "paper" else _LEAN_BENCHMARKS
-    return PRESETS[preset] | by_benchmark.get(benchmark, {})

@@ -60,24 +60,24 @@ class Sac(Section):
     mean_bias: bool = False
     """The action mean has a bias."""
     std_range: Literal["narrow", "wide"] = "narrow"
-    """The action spread lies in 0.127 to 2.127 (narrow) or 0.018 to 2.718 (wide)."""
+    """The action's standard deviation lies in 0.127 to 2.127 (narrow) or 0.018 to 2.718 (wide)."""
     average_tails: bool = True
     """Actions beyond 0.999 get the average density of their tail."""
 
 
 class Protocol(Section):
-    """How tasks are played, and what starts afresh when the task changes."""
+    """How episodes are collected, and what starts afresh when the task changes."""
 
     action_repeat: int = Field(1, ge=1, le=20)
     """Simulator steps that an action is held for."""
     features: Literal["raw", "relative", "scaled"] = "raw"
     """What the networks see: the observation, its differences (Meta-World), or it at about unit size (Brax)."""
     envs: int = Field(128, ge=1, le=4096)
-    """Cheetahs that are stepped at once (Brax only)."""
+    """Environments that are stepped at once (Brax only)."""
     stretch: int = Field(10, ge=1, le=1000)
-    """Decisions that each cheetah takes between two rounds of updates (Brax only)."""
+    """Decisions that each environment takes between two rounds of updates (Brax only)."""
     warmup: float = Field(0.01, ge=0, lt=1)
-    """Share of a task's steps played before learning starts; never less than one batch."""
+    """Share of a task's steps collected before learning starts; never less than one batch."""
     reset_critic: bool = True
     """Each task gets new critics."""
     reset_optimizer: bool = True
@@ -87,11 +87,11 @@ class Protocol(Section):
     reset_temperature: bool = True
     """Each task starts at the initial temperature."""
     freeze_after: int | None = Field(None, ge=1)
-    """A control: learning stops when this position ends, and its policy plays all the later tasks."""
+    """A control: learning stops when this position ends, and its policy is used for all the later tasks."""
 
 
 class Evaluation(Section):
-    """How policies are scored."""
+    """How policies are evaluated."""
 
     episodes: int = Field(10, ge=1, le=10_000)
     """Episodes for a point of the learning curve."""
@@ -100,7 +100,7 @@ class Evaluation(Section):
     sampled: bool = False
     """Sample actions instead of taking their mean."""
     all_tasks: bool = False
-    """Score every task before the first step and at every point, those not yet begun included."""
+    """Evaluate every task before the first step and at every point, those not yet begun included."""
 
 
 class Budget(Section):

@@ -1,12 +1,12 @@
 """Reading the YAML files that users write."""
 
-import codecs
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
 from ruamel.yaml import YAML, YAMLError
+from ruamel.yaml.reader import Reader, ReaderError
 
 from ssde.errors import UserError
 
@@ -24,9 +24,11 @@ def read_yaml(path: Path) -> Any:
     if len(raw) > MAX_BYTES:
         raise UserError(f"The file is larger than the limit of {MAX_BYTES:,} bytes. Split it.")
     try:
-        content = _tidy(YAML(typ="safe", pure=True).load(_decode(raw)), iter(range(MAX_VALUES)))
+        content = _tidy(YAML(typ="safe", pure=True).load(_text(raw)), iter(range(MAX_VALUES)))
     except RecursionError:
         raise UserError("The file is nested too deeply, or refers to itself.") from None
+    except ReaderError:
+        raise UserError("The file is not UTF-8 or UTF-16 text. Save it as UTF-8.") from None
     except UserError:
         raise
     except (YAMLError, ValueError) as error:
@@ -48,15 +50,9 @@ def blame(where: object) -> Iterator[None]:
         raise UserError(f"{where}: {error}") from None
 
 
-def _decode(raw: bytes) -> str:
-    if raw.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-        text = raw.decode("utf-16")
-    else:
-        try:
-            text = raw.decode("utf-8-sig")
-        except UnicodeDecodeError:
-            text = raw.decode("cp1252", errors="replace")
-    lines = text.replace("\N{NO-BREAK SPACE}", " ").splitlines()
+def _text(raw: bytes) -> str:
+    """Without the no-break spaces and trailing tabs that pasted text brings, which YAML refuses."""
+    lines = Reader(raw).prefix(len(raw)).rstrip("\0").replace("\N{NO-BREAK SPACE}", " ").splitlines()
     return "".join(line.rstrip() + "\n" for line in lines)
 
 

@@ -10,9 +10,9 @@ import jax.numpy as jnp
 import numpy as np
 from jax.scipy.stats import beta
 
-from ssde.sac.actor import Array, Layer, affine
-from ssde.sac.agent import Trained
-from ssde.sac.initial import new_layer, new_trunk
+from ssde.nn.actor import Array, Layer, affine
+from ssde.nn.initial import new_layer, new_trunk
+from ssde.sac.agent import TrainState
 
 Networks = list[tuple[Layer, ...]]
 STATE, WIDTH = 5, 56
@@ -22,9 +22,11 @@ EDGE = 0.01
 """Rates stay this far from 0 and 1."""
 
 
-def new_agent(rng: np.random.Generator) -> Trained:
+def new_agent(rng: np.random.Generator) -> TrainState:
     """The actor and the critic share no layer: the critic's errors are large, and would drown the actor's signal."""
-    return Trained.fresh([(*new_trunk(rng, STATE, WIDTH, 2), new_layer(rng, WIDTH, n, variance=1e-2)) for n in (2, 1)])
+    return TrainState.fresh(
+        [(*new_trunk(rng, STATE, WIDTH, 2), new_layer(rng, WIDTH, n, variance=1e-2)) for n in (2, 1)]
+    )
 
 
 def _apply(layers: tuple[Layer, ...], x: Array, xp: Any) -> Array:
@@ -39,13 +41,15 @@ def outputs(networks: Networks, state: Array, xp: Any = np) -> tuple[Array, Arra
     return 1 + xp.exp(xp.clip(first, -5, 4)), 1 + xp.exp(xp.clip(second, -5, 4)), value
 
 
-def propose(agent: Trained, state: np.ndarray, exploration: float, rng: np.random.Generator) -> float:
+def propose(agent: TrainState, state: np.ndarray, exploration: float, rng: np.random.Generator) -> float:
     rate = rng.uniform() if rng.uniform() < exploration else rng.beta(*outputs(agent.params, state)[:2])
     return float(np.clip(rate, EDGE, 1 - EDGE))
 
 
 @jax.jit
-def update(agent: Trained, state: Array, rate: Array, reward: Array, next_state: Array, exploration: Array) -> Trained:
+def update(
+    agent: TrainState, state: Array, rate: Array, reward: Array, next_state: Array, exploration: Array
+) -> TrainState:
     """One step on the advantage r + gamma V(s') - V(s).
 
     The uniform draws count as part of the policy, so that learning from them is still on-policy.

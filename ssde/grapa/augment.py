@@ -5,7 +5,7 @@ import jax.numpy as jnp
 from jax.scipy.ndimage import map_coordinates
 
 from ssde.grapa.data.sources import Preparation
-from ssde.sac.actor import Array
+from ssde.nn.actor import Array
 
 DRAWS = 4
 """Uniform numbers that augment one image: its angle, its crop's row and column, and whether it is flipped."""

@@ -5,14 +5,14 @@ from dataclasses import dataclass, field, replace
 
 import numpy as np
 
-from ssde.grapa.config import Plan
-from ssde.grapa.fitting import Coach, Teacher
+from ssde.grapa.fitting import Fitter, Teacher
 from ssde.grapa.learner import Log
 from ssde.grapa.networks import Model
+from ssde.grapa.settings import ImageSettings
 from ssde.sac.agent import size
 
 
-def _epochs(plan: Plan) -> int:
+def _epochs(plan: ImageSettings) -> int:
     """As many as go into the model that GRAPA keeps."""
     return plan.grapa.reuse_epochs + plan.training.epochs + plan.training.retrain_epochs
 
@@ -21,11 +21,11 @@ def _epochs(plan: Plan) -> int:
 class Separate:
     """A new network for each task."""
 
-    plan: Plan
+    plan: ImageSettings
     models: list[Model] = field(default_factory=list)
 
-    def learn(self, task: int, fresh: Callable[..., Model], coach: Coach, log: Log) -> None:
-        self.models.append(coach.fit(fresh(), None, _epochs(self.plan)))
+    def learn(self, task: int, fresh: Callable[..., Model], fitter: Fitter, log: Log) -> None:
+        self.models.append(fitter.fit(fresh(), None, _epochs(self.plan)))
 
     def model(self, task: int) -> tuple[Model, int]:
         return self.models[task], 0
@@ -41,15 +41,15 @@ class Lwf:
     The old heads are held to what they said of the new task's images before it began.
     """
 
-    plan: Plan
+    plan: ImageSettings
     network: Model | None = None
 
-    def learn(self, task: int, fresh: Callable[..., Model], coach: Coach, log: Log) -> None:
+    def learn(self, task: int, fresh: Callable[..., Model], fitter: Fitter, log: Log) -> None:
         classes = np.array([len(each.classes) for each in self.plan.sequence.tasks])
         network = self.network or fresh(heads=len(classes))
         old = (np.arange(classes.max()) < classes[:, None]) & (np.arange(len(classes)) < task)[:, None]
         teacher = Teacher(network, old, self.plan.lwf.coefficient, self.plan.lwf.temperature)
-        self.network = replace(coach, head=task).fit(network, None, _epochs(self.plan), teacher)
+        self.network = replace(fitter, head=task).fit(network, None, _epochs(self.plan), teacher)
 
     def model(self, task: int) -> tuple[Model, int]:
         assert self.network

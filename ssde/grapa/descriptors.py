@@ -14,7 +14,7 @@ EPSILON = 1e-6
 
 
 def complexity(images: np.ndarray) -> float:
-    """kappa: the mean over RGB images in [0, 1] of 1.0 times the spatial spread plus 2.0 times the channels'."""
+    """kappa: the mean over RGB images in [0, 1] of 1.0 times the spatial std plus 2.0 times the channels'."""
     return float(1.0 * images.std(axis=(1, 2)).mean() + 2.0 * images.std(axis=3).mean())
 
 

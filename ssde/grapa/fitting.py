@@ -1,4 +1,4 @@
-"""Training a model on one task, and scoring it."""
+"""Training a model on one task, and evaluating it."""
 
 import math
 from collections.abc import Callable, Iterator
@@ -14,16 +14,16 @@ from flax import linen as nn
 
 from ssde.errors import RunError
 from ssde.grapa.augment import DRAWS, prepare
-from ssde.grapa.config import TrainingOptions
 from ssde.grapa.data.images import Images
-from ssde.grapa.data.loading import Lessons
+from ssde.grapa.data.loading import TrainingData
 from ssde.grapa.data.sources import Preparation
 from ssde.grapa.networks import Arrays, Model, Weights, forward
-from ssde.sac.actor import Array
-from ssde.sac.agent import Trained
+from ssde.grapa.settings import TrainingOptions
+from ssde.nn.actor import Array
+from ssde.sac.agent import TrainState
 
 CHUNK = 120
-"""Images scored at once."""
+"""Images classified at once."""
 CALIBRATION = 240
 """Images that set the batch norms' statistics."""
 _ABSENT = -1e9
@@ -61,8 +61,8 @@ def distillation(logits: Array, targets: Array, teacher: Teacher) -> Array:
 
 @partial(jax.jit, static_argnums=(0, 1))
 def _update(
-    backbone: nn.Module, preparation: Preparation, job: _Job, now: Trained, batch: Images, draws: Array, rate: Array
-) -> tuple[Trained, Arrays, Array]:
+    backbone: nn.Module, preparation: Preparation, job: _Job, now: TrainState, batch: Images, draws: Array, rate: Array
+) -> tuple[TrainState, Arrays, Array]:
     """One step of Adam. It returns the gradient of every kernel too, frozen or not, and the loss."""
     x = prepare(batch.pixels, preparation, job.shift_and_scale, draws)
 
@@ -86,23 +86,23 @@ def _apply(
     return forward(backbone, model, prepare(pixels, preparation, shift_and_scale), train)
 
 
-def logits_of(backbone: nn.Module, model: Model, lessons: Lessons, pixels: np.ndarray, head: int = 0) -> np.ndarray:
+def logits_of(backbone: nn.Module, model: Model, data: TrainingData, pixels: np.ndarray, head: int = 0) -> np.ndarray:
     """Of shape (images, the task's classes). The last chunk is filled up, so that nothing compiles anew."""
     index = np.resize(np.arange(len(pixels)), (math.ceil(len(pixels) / CHUNK), CHUNK))
-    apply = partial(_apply, backbone, lessons.preparation, False, jax.device_put(model))
-    chunks = [np.asarray(apply(pixels[rows], lessons.shift_and_scale)[0])[head] for rows in index]
-    return np.concatenate(chunks)[: len(pixels), : lessons.classes]
+    apply = partial(_apply, backbone, data.preparation, False, jax.device_put(model))
+    chunks = [np.asarray(apply(pixels[rows], data.shift_and_scale)[0])[head] for rows in index]
+    return np.concatenate(chunks)[: len(pixels), : data.classes]
 
 
 @dataclass(frozen=True)
-class Coach:
+class Fitter:
     """Trains models on one task. It has no test image, so nothing that it guides can depend on one."""
 
     backbone: nn.Module
     options: TrainingOptions
-    lessons: Lessons
+    data: TrainingData
     rng: np.random.Generator
-    pulse: Callable[[], None] = lambda: None
+    check_stop: Callable[[], None] = lambda: None
     """Called at each update. It may raise, to stop the run."""
     head: int = 0
 
@@ -110,20 +110,20 @@ class Coach:
         self, model: Model, trainable: Arrays | None, count: int, rate: float, teacher: Teacher | None = None
     ) -> Iterator[tuple[Model, Arrays]]:
         """After each epoch: the model, and the epoch's mean gradient for its kernels. None means that all train."""
-        lessons, size = self.lessons, self.options.batch_size
+        data, size = self.data, self.options.batch_size
         if trainable is None:
             trainable = {name: np.ones(kernel.shape, bool) for name, kernel in model.weights.kernels.items()}
-        job = _Job(model.statistics, trainable, self.head, lessons.classes, lessons.shift_and_scale, teacher)
-        update = partial(_update, self.backbone, lessons.preparation, jax.device_put(job))
-        now, batches = Trained.fresh(model.weights), math.ceil(len(lessons.train.labels) / size)
+        job = _Job(model.statistics, trainable, self.head, data.classes, data.shift_and_scale, teacher)
+        update = partial(_update, self.backbone, data.preparation, jax.device_put(job))
+        now, batches = TrainState.fresh(model.weights), math.ceil(len(data.train.labels) / size)
         for epoch in range(count):
             total = dict.fromkeys(trainable, 0.0)
-            order = np.resize(self.rng.permutation(len(lessons.train.labels)), (batches, size))
+            order = np.resize(self.rng.permutation(len(data.train.labels)), (batches, size))
             for number, rows in enumerate(order, epoch * batches):
-                self.pulse()
+                self.check_stop()
                 step = np.float32(rate * (1 + math.cos(math.pi * number / (count * batches))) / 2)
                 draws = self.rng.random((size, DRAWS), np.float32)
-                now, gradient, loss = update(now, lessons.train.rows(rows), draws, step)
+                now, gradient, loss = update(now, data.train.rows(rows), draws, step)
                 if not math.isfinite(loss):
                     raise RunError("The loss became NaN or infinite. Try a lower training.learning_rate.")
                 total = {name: total[name] + np.asarray(gradient[name]) / batches for name in total}
@@ -140,12 +140,12 @@ class Coach:
 
     def calibrated(self, model: Model) -> Model:
         """With statistics from its final weights. A running mean would lag behind in a retraining of a few steps."""
-        lessons = self.lessons
-        pixels = lessons.train.pixels[np.linspace(0, len(lessons.train.pixels) - 1, CALIBRATION).astype(int)]
-        statistics = _apply(self.backbone, lessons.preparation, True, model, pixels, lessons.shift_and_scale)[1]
+        data = self.data
+        pixels = data.train.pixels[np.linspace(0, len(data.train.pixels) - 1, CALIBRATION).astype(int)]
+        statistics = _apply(self.backbone, data.preparation, True, model, pixels, data.shift_and_scale)[1]
         return model._replace(statistics=jax.device_get(statistics))
 
     def accuracy(self, model: Model) -> float:
         """On the validation images."""
-        pixels, labels = self.lessons.validation
-        return float(np.mean(logits_of(self.backbone, model, self.lessons, pixels, self.head).argmax(-1) == labels))
+        pixels, labels = self.data.validation
+        return float(np.mean(logits_of(self.backbone, model, self.data, pixels, self.head).argmax(-1) == labels))

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from typing import Protocol
 
-from ssde.grapa.fitting import Coach
+from ssde.grapa.fitting import Fitter
 from ssde.grapa.networks import Model
 
 Log = Callable[[str, float], None]
@@ -12,7 +12,7 @@ Log = Callable[[str, float], None]
 class Learner(Protocol):
     """A dataclass, whose fields after `plan` are checkpointed. Tasks count from 0."""
 
-    def learn(self, task: int, fresh: Callable[..., Model], coach: Coach, log: Log) -> None:
+    def learn(self, task: int, fresh: Callable[..., Model], fitter: Fitter, log: Log) -> None:
         """Learn the next task. `fresh(heads=1)` gives a newly drawn model."""
 
     def model(self, task: int) -> tuple[Model, int]:

@@ -9,9 +9,9 @@ import numpy as np
 from flax import linen as nn
 from flax.traverse_util import flatten_dict, unflatten_dict
 
-from ssde.grapa.config import NetworkOptions
-from ssde.sac.actor import Array, Layer
-from ssde.sac.initial import new_layer
+from ssde.grapa.settings import NetworkOptions
+from ssde.nn.actor import Array, Layer
+from ssde.nn.initial import new_layer
 
 Arrays = dict[str, Array]
 

@@ -7,8 +7,8 @@ import jax
 import numpy as np
 
 from ssde.grapa import a2c
-from ssde.grapa.config import GrapaOptions
-from ssde.sac.agent import Trained
+from ssde.grapa.settings import GrapaOptions
+from ssde.sac.agent import TrainState
 
 BISECTIONS = 6
 
@@ -37,13 +37,13 @@ def best(trials: Sequence[Trial], floor: float) -> Trial:
 
 
 def agent_search(
-    agent: Trained,
+    agent: TrainState,
     try_rate: Try,
     base_accuracy: float,
     about: Sequence[float],
     options: GrapaOptions,
     rng: np.random.Generator,
-) -> tuple[Trained, list[Trial]]:
+) -> tuple[TrainState, list[Trial]]:
     """The state is the previous rate and its accuracy, then the three values `about` the task."""
     state, trials = np.array([0, base_accuracy, *about], np.float32), []
     for _ in range(options.steps):

@@ -5,7 +5,7 @@ import sys
 from functools import cache
 from pathlib import Path
 from types import ModuleType
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from ssde.errors import UserError, unknown
 
@@ -14,7 +14,7 @@ if TYPE_CHECKING:
 
 METHODS = {
     "ssde": "ssde:Ssde",
-    "ssde-released": "ssde:SsdeReleased",
+    "ssde-released": "ssde_released:SsdeReleased",
     "finetune": "finetune:Finetune",
     "single-task": "single_task:SingleTask",
     "l2": "l2:L2",
@@ -47,6 +47,20 @@ def find_method(name: str) -> "tuple[str, type[Method]]":
     if not file.lower().endswith(".py"):
         raise unknown("method", name, METHODS, "For your own, write file.py:Class. For images, see 'ssde grapa'.")
     return f"{Path(file).name}:{class_name}", _load_class(Path(file), class_name)
+
+
+def class_for(method: Any, options: object) -> Any:
+    """`method`, joined with any built-in subclass that these options need (their `implemented_by`)."""
+    name = getattr(options, "implemented_by", None)
+    other: Any = name and find_method(name)[1]
+    return _joined(method, other) if other else method
+
+
+@cache
+def _joined(method: type, other: type) -> type:
+    if issubclass(method, other):
+        return method
+    return other if issubclass(other, method) else type(method.__name__, (method, other), {})
 
 
 def plugin_file(name: str) -> Path | None:

@@ -11,7 +11,7 @@ from pydantic import Field
 from ssde.config.schema import Section
 from ssde.methods.base import Context, Method
 from ssde.methods.memory import Memory
-from ssde.sac.actor import Array
+from ssde.nn.actor import Array
 from ssde.sac.agent import Agent
 from ssde.sac.hooks import Tree
 from ssde.sac.replay import Batch

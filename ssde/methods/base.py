@@ -7,9 +7,9 @@ from typing import Any, ClassVar, Self
 import numpy as np
 from flax import struct
 
-from ssde.config.plan import Plan
+from ssde.config.run_settings import RunSettings
 from ssde.config.schema import Section
-from ssde.sac.actor import Network
+from ssde.nn.actor import Network
 from ssde.sac.agent import Agent, size
 from ssde.sac.hooks import CLASS_FIELD, Hooks, Spec, Tree
 from ssde.sac.replay import Buffer
@@ -22,7 +22,7 @@ NO_KEY = np.zeros(2, np.uint32)
 class Context:
     """Where the run stands when a host hook is called."""
 
-    plan: Plan
+    plan: RunSettings
     task: int
     """The task being trained, from 0."""
     step: int
@@ -80,16 +80,16 @@ class Method(Hooks):
     """While collecting, `network` is called with a new key at each decision, and not once an episode."""
 
     @classmethod
-    def check(cls, plan: Plan) -> None:
+    def check(cls, plan: RunSettings) -> None:
         """Raise a `UserError`, before any work, if the method cannot run this plan."""
 
     @classmethod
-    def trial_count(cls, plan: Plan, task: int) -> int:
+    def trial_count(cls, plan: RunSettings, task: int) -> int:
         """How often `end_task` may call `context.try_out`. Those steps are taken from the task's budget."""
         return 0
 
     @classmethod
-    def create(cls, spec: Spec, plan: Plan, rng: np.random.Generator) -> Self:
+    def create(cls, spec: Spec, plan: RunSettings, rng: np.random.Generator) -> Self:
         """The method before its first task."""
         return cls(spec=spec, options=plan.options)
 
@@ -102,11 +102,11 @@ class Method(Hooks):
         return self, agent
 
     def still_exploring(self) -> bool:
-        """Whether `explorers` go on playing once the warm-up is over. Learning begins all the same."""
+        """Whether `explorers` go on acting once the warm-up is over. Learning begins all the same."""
         return False
 
     def explorers(self, params: Tree, context: Context) -> Sequence[Network]:
-        """Who plays a warm-up episode: one of these, drawn at each decision. Empty means uniform actions."""
+        """The networks of a warm-up episode. One is drawn at each decision; empty means uniform actions."""
         return ()
 
     def after_episode(self, agent: Agent, context: Context) -> tuple[Self, Agent]:
@@ -118,11 +118,11 @@ class Method(Hooks):
         return self, agent
 
     def policy(self, params: Tree, task: int) -> Network:
-        """The network that is scored on `task` and stored, whether that task is past, current or to come."""
+        """The network that is evaluated on `task` and stored, whether that task is past, current or to come."""
         return self.network(params, task, NO_KEY)
 
     def parameter_count(self, params: Tree) -> int:
-        """The numbers needed to play every task."""
+        """The numbers needed for every task's policy."""
         return size(params)
 
     def stored_transitions(self) -> int:

@@ -10,12 +10,12 @@ from pydantic import Field
 from ssde.config.schema import Section
 from ssde.methods.base import Context, Method
 from ssde.methods.memory import Memory
-from ssde.sac.actor import Array, Network, gaussian
+from ssde.nn.actor import Array, Network, gaussian
 from ssde.sac.agent import Agent
 from ssde.sac.hooks import Actor
 
 FEWEST_BEST_EPISODES = 3
-"""The best head plays at least this often, even if trying out the heads has used up the warm-up."""
+"""The best head acts at least this often, even if trying out the heads has used up the warm-up."""
 
 
 class ClonExOptions(Section):
@@ -33,7 +33,7 @@ class Demonstration(NamedTuple):
 
 
 class ClonEx(Method):
-    """Behaviour cloning of the earlier tasks, and a warm-up played by whichever earlier head does best."""
+    """Behaviour cloning of the earlier tasks, and a warm-up by whichever earlier head does best."""
 
     memory: Memory = Memory((), 0)
     trials: tuple[tuple[float, ...], ...] = ()
@@ -69,7 +69,7 @@ class ClonEx(Method):
         return [self.policy(params, self.explorer())] if self.trials else []
 
     def explorer(self) -> int:
-        """Each earlier head plays once, then the one with the best mean return."""
+        """Each earlier head acts for one episode, then the one with the best mean return."""
         return int(np.argmax([sum(returns) / len(returns) if returns else np.inf for returns in self.trials]))
 
     def after_episode(self, agent: Agent, context: Context) -> tuple[Self, Agent]:

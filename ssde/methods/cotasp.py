@@ -14,13 +14,15 @@ from ssde.allocation.coding import draw_dictionary, sparse_code
 from ssde.allocation.dictionary_learning import refit
 from ssde.allocation.embeddings import embed, shorten
 from ssde.allocation.masks import require_descriptions
-from ssde.allocation.subnetwork import Layers, gather, pad, padded_width, scatter
-from ssde.config.plan import Plan
+from ssde.allocation.ownership import trainable_by_unit
+from ssde.allocation.subnetwork import gather, padded_width, scatter
+from ssde.config.run_settings import RunSettings
 from ssde.config.schema import Section
 from ssde.methods.base import NO_KEY, Context, Method
 from ssde.methods.distil import distil
-from ssde.methods.gates import free_by_unit, gated
-from ssde.sac.actor import Array, Layer, Network
+from ssde.methods.gates import gated
+from ssde.nn.actor import Array, Layer, Layers, Network
+from ssde.nn.padding import pad
 from ssde.sac.agent import Agent
 from ssde.sac.hooks import Actor, Hooks, Spec, Tree
 
@@ -44,7 +46,7 @@ class Prompted(NamedTuple):
 
 
 class CoTasp(Method):
-    """Trained prompts pick the units, one learned dictionary gives the prompts, and whole units freeze."""
+    """TrainState prompts pick the units, one learned dictionary gives the prompts, and whole units freeze."""
 
     actor: Actor
     embeddings: np.ndarray
@@ -54,6 +56,7 @@ class CoTasp(Method):
     """Of shape (tasks, layers, width): the trained prompts of finished tasks, and the current task's first."""
     task: int = 0
     free: Layers = ()
+    """The current task's trainable weights."""
     cycle: int = 100
 
     Options = CoTaspOptions
@@ -63,11 +66,11 @@ class CoTasp(Method):
     never_forgets = True
 
     @classmethod
-    def check(cls, plan: Plan) -> None:
+    def check(cls, plan: RunSettings) -> None:
         require_descriptions([task.description for task in plan.sequence.tasks])
 
     @classmethod
-    def create(cls, spec: Spec, plan: Plan, rng: np.random.Generator) -> Self:
+    def create(cls, spec: Spec, plan: RunSettings, rng: np.random.Generator) -> Self:
         layers, width = spec.sac.actor_layers, spec.sac.sparse_width
         embeddings = np.array([shorten(embed(task.description), width) for task in plan.sequence.tasks])
         dictionaries = np.array([draw_dictionary(rng, embeddings.shape[1], width, True) for _ in range(layers)])
@@ -84,7 +87,7 @@ class CoTasp(Method):
 
     def trainable(self, updates: Array) -> Prompted:
         prompting = updates % self.cycle >= self.cycle * (1 - self.options.prompt_share) - 1e-3
-        return Prompted(jax.tree.map(lambda free: free & ~prompting, self.free), prompting)
+        return Prompted(jax.tree.map(lambda mask: mask & ~prompting, self.free), prompting)
 
     def begin_task(self, agent: Agent, context: Context) -> tuple[Self, Agent]:
         task, codes, start = context.task, self.codes.copy(), time.perf_counter()
@@ -93,9 +96,9 @@ class CoTasp(Method):
         units, full = codes[task] > 0, self._full(task)
         width = max(padded_width(units), len(self.free[0].bias) if self.free else 0)  # it seldom recompiles
         head = Layer(np.ones(full[-1].weight.shape, bool), np.ones(full[-1].bias.shape, bool))
-        free = *free_by_unit((codes[:task] > 0).any(axis=0), self.spec.inputs), head
+        trainable = *trainable_by_unit((codes[:task] > 0).any(axis=0), self.spec.inputs), head
         cycle = max(100, context.updates(0.001))
-        new = self.replace(codes=codes, task=task, free=pad(gather(free, units), width), cycle=cycle)
+        new = self.replace(codes=codes, task=task, free=pad(gather(trainable, units), width), cycle=cycle)
         prompts = np.array([np.pad(code[code > 0], (0, width - (code > 0).sum())) for code in codes[task]])
         params = Prompted(pad(gather(full, units), width), prompts)
         return new, agent.with_actor(distil(new, params, context, self.options.distil))

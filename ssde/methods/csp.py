@@ -8,14 +8,14 @@ import jax.numpy as jnp
 import numpy as np
 from pydantic import Field
 
-from ssde.config.plan import Plan
+from ssde.config.run_settings import RunSettings
 from ssde.config.schema import Section
 from ssde.methods.base import Context, Method
-from ssde.sac.actor import Array, Layer, Mixture, Network, gaussian
+from ssde.nn.actor import Array, Layer, Mixture, Network, gaussian
+from ssde.nn.initial import new_actor_layers
 from ssde.sac.agent import Agent, size
 from ssde.sac.critic import new_critics
 from ssde.sac.hooks import Tree
-from ssde.sac.initial import new_actor_layers
 from ssde.sac.replay import Batch
 
 Anchor = tuple[Layer, ...]
@@ -63,7 +63,7 @@ class Csp(Method):
     never_forgets = True
 
     @classmethod
-    def trial_count(cls, plan: Plan, task: int) -> int:
+    def trial_count(cls, plan: RunSettings, task: int) -> int:
         assert isinstance(plan.options, CspOptions)
         return 2 * plan.options.finalists if task else 0
 
@@ -127,7 +127,7 @@ class Csp(Method):
         return self.replace(anchors=anchors, chosen=(*self.chosen, mix)), agent
 
     def policy(self, params: Anchor, task: int) -> Network:
-        """A task that has no mix yet is played by the mean of the mixes that training draws."""
+        """A task that has no mix yet uses the mean of the mixes that training draws."""
         if task < len(self.chosen):
             return mixed(self.anchors[: len(self.chosen[task])], self.chosen[task])
         mix = np.ones(len(self.anchors) + 1, np.float32)

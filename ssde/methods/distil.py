@@ -5,8 +5,8 @@ import jax.numpy as jnp
 import numpy as np
 
 from ssde.methods.base import NO_KEY, Context, Method
-from ssde.sac.actor import Array
-from ssde.sac.agent import Trained
+from ssde.nn.actor import Array
+from ssde.sac.agent import TrainState
 from ssde.sac.hooks import Tree
 
 _CHUNK = 10
@@ -16,7 +16,7 @@ def distil(method: Method, params: Tree, context: Context, share: float) -> Tree
     """Train on the previous task's states for `share` of a task's updates. Only trainable weights move."""
     if not len(context.buffer):
         return params
-    actor, sac = Trained.fresh(params), method.spec.sac
+    actor, sac = TrainState.fresh(params), method.spec.sac
     for _ in range(-(-context.updates(share) // _CHUNK)):
         observations = context.buffer.sample(context.rng, _CHUNK, sac.batch_size).observation
         actor = _steps(actor, method.for_updates(), observations, np.int32(context.task))
@@ -24,12 +24,12 @@ def distil(method: Method, params: Tree, context: Context, share: float) -> Tree
 
 
 @jax.jit
-def _steps(actor: Trained, method: Method, observations: Array, task: Array) -> Trained:
+def _steps(actor: TrainState, method: Method, observations: Array, task: Array) -> TrainState:
     def divergence(params: Tree, x: Array) -> Array:
         mean, std = method.distribution(params, x, task, NO_KEY)
         return ((mean**2 + std**2 - 1) / 2 - jnp.log(std)).mean()
 
-    def step(actor: Trained, x: Array) -> tuple[Trained, None]:
+    def step(actor: TrainState, x: Array) -> tuple[TrainState, None]:
         gradient = jax.grad(divergence)(actor.params, x)
         return actor.step(gradient, method.spec.sac.learning_rate, method.trainable(jnp.int32(0))), None
 

@@ -7,7 +7,7 @@ from pydantic import Field
 from ssde.config.schema import Section
 from ssde.methods.base import NO_KEY
 from ssde.methods.l2 import L2, mean_over_states
-from ssde.sac.actor import Array
+from ssde.nn.actor import Array
 from ssde.sac.hooks import Actor, Tree
 
 FLOOR = 1e-5

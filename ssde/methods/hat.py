@@ -8,11 +8,12 @@ import numpy as np
 from pydantic import Field
 
 from ssde.allocation.capacity import utilization
+from ssde.allocation.ownership import trainable_by_unit
 from ssde.allocation.subnetwork import gather
 from ssde.config.schema import Section
 from ssde.methods.base import NO_KEY, Context, Method
-from ssde.methods.gates import free_by_unit, gated
-from ssde.sac.actor import Array, Layer, Network
+from ssde.methods.gates import gated
+from ssde.nn.actor import Array, Layer, Network
 from ssde.sac.agent import Agent
 from ssde.sac.hooks import Actor
 
@@ -50,6 +51,7 @@ class Hat(Method):
     """Each task learns a gate for every unit. Weights between units that were used are frozen."""
 
     free: Gated | None = None
+    """The current task's trainable weights."""
     used: np.ndarray | None = None
     slope: float = 1.0
 
@@ -79,7 +81,7 @@ class Hat(Method):
     def begin_task(self, agent: Agent, context: Context) -> tuple[Self, Agent]:
         used = (agent.actor.params.embeddings[: context.task] > 0).any(axis=0)
         mine = np.arange(self.spec.tasks) == context.task
-        actor = Actor(free_by_unit(used, self.spec.inputs), Layer(mine[:, None, None], mine[:, None]))
+        actor = Actor(trainable_by_unit(used, self.spec.inputs), Layer(mine[:, None, None], mine[:, None]))
         return self.replace(free=Gated(actor, mine[:, None, None]), used=used, slope=1 / self.options.max_slope), agent
 
     def after_episode(self, agent: Agent, context: Context) -> tuple[Self, Agent]:

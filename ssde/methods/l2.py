@@ -10,7 +10,7 @@ from pydantic import Field
 
 from ssde.config.schema import Section
 from ssde.methods.base import Context, Method
-from ssde.sac.actor import Array
+from ssde.nn.actor import Array
 from ssde.sac.agent import Agent
 from ssde.sac.hooks import Actor, Tree
 

@@ -5,7 +5,7 @@ from typing import NamedTuple
 import jax
 import numpy as np
 
-from ssde.sac.actor import Array
+from ssde.nn.actor import Array
 from ssde.sac.hooks import Tree
 
 

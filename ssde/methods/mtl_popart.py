@@ -9,7 +9,7 @@ from pydantic import Field
 
 from ssde.config.schema import Section
 from ssde.methods.mtl import MultiTask
-from ssde.sac.actor import Array, Layer
+from ssde.nn.actor import Array, Layer
 from ssde.sac.critic import Critic
 
 

@@ -8,10 +8,11 @@ import numpy as np
 import optax
 from pydantic import Field
 
+from ssde.allocation.ownership import UNUSED, largest
 from ssde.config.schema import Section
 from ssde.methods.base import Context, Method
-from ssde.sac.actor import Array, Layer, Network
-from ssde.sac.agent import Agent, Trained
+from ssde.nn.actor import Array, Layer, Network
+from ssde.sac.agent import Agent, TrainState
 from ssde.sac.hooks import Actor, Tree
 from ssde.sac.learning import learn, learning_rate, updates_per_dispatch
 
@@ -24,10 +25,10 @@ class PackNetOptions(Section):
 
 
 class PackNet(Method):
-    """Each task trains all free weights, keeps the largest, retrains those and freezes them."""
+    """Each task trains all unused weights, keeps the largest, retrains those and freezes them."""
 
     owners: tuple[np.ndarray, ...] = ()
-    """For each trunk matrix, the task that owns each weight. Free weights belong to the next task."""
+    """For each trunk matrix, the task that owns each weight. A task claims the unused ones when it begins."""
     task: int = 0
 
     Options = PackNetOptions
@@ -35,7 +36,7 @@ class PackNet(Method):
     never_forgets = True
 
     def network(self, params: Actor, task: Array, key: Array) -> Network:
-        """Task k sees the weights of tasks 1 to k."""
+        """Task k sees the weights of tasks 1 to k. The unused ones are 0."""
         pairs = zip(params.trunk, self.owners, strict=True)
         trunk = tuple(layer._replace(weight=layer.weight * (owner <= task)) for layer, owner in pairs)
         return super().network(params._replace(trunk=trunk), task, key)
@@ -51,15 +52,16 @@ class PackNet(Method):
         return optax.projections.projection_l2_ball(gradient, self.options.clip)
 
     def begin_task(self, agent: Agent, context: Context) -> tuple[Self, Agent]:
-        owners = self.owners or tuple(np.zeros(layer.weight.shape, np.int32) for layer in agent.actor.params.trunk)
-        return self.replace(owners=owners, task=context.task), agent
+        owners = self.owners or [np.full(layer.weight.shape, UNUSED, np.int32) for layer in agent.actor.params.trunk]
+        claimed = tuple(np.where(owner == UNUSED, context.task, owner) for owner in owners)
+        return self.replace(owners=claimed, task=context.task), agent
 
     def end_task(self, agent: Agent, context: Context) -> tuple[Self, Agent]:
         if self.task == self.spec.tasks - 1:
             return self, agent
         start = time.perf_counter()
         new, params = self.pruned(agent.actor.params)
-        agent = agent.with_actor(params)._replace(critics=Trained.fresh(agent.critics.params))
+        agent = agent.with_actor(params)._replace(critics=TrainState.fresh(agent.critics.params))
         hooks, sac = jax.device_put(new), self.spec.sac
         dispatches = -(-context.updates(self.options.retrain) // updates_per_dispatch(self))
         for done in range(dispatches):
@@ -72,11 +74,8 @@ class PackNet(Method):
         """Keep the largest 1 / (tasks left) of this task's weights, so that each task ends with 1 / N."""
         owners, trunk = [], []
         for layer, owner in zip(params.trunk, self.owners, strict=True):
-            mine = np.flatnonzero(owner == self.task)
-            by_size = mine[np.argsort(-np.abs(layer.weight.flat[mine]), kind="stable")]
-            released = by_size[round(len(mine) / (self.spec.tasks - self.task)) :]
-            owner, weight = owner.copy(), layer.weight.copy()
-            owner.flat[released], weight.flat[released] = self.task + 1, 0
-            owners.append(owner)
-            trunk.append(layer._replace(weight=weight))
+            mine = owner == self.task
+            released = mine & ~largest(layer.weight, mine, round(int(mine.sum()) / (self.spec.tasks - self.task)))
+            owners.append(np.where(released, UNUSED, owner))
+            trunk.append(layer._replace(weight=np.where(released, 0, layer.weight)))
         return self.replace(owners=tuple(owners)), params._replace(trunk=tuple(trunk))

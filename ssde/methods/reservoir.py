@@ -1,6 +1,6 @@
 """Reservoir, which Continual World calls perfect memory."""
 
-from ssde.config.plan import Plan
+from ssde.config.run_settings import RunSettings
 from ssde.errors import UserError
 from ssde.methods.base import Method
 
@@ -14,7 +14,7 @@ class Reservoir(Method):
     mixes_tasks = True
 
     @classmethod
-    def check(cls, plan: Plan) -> None:
+    def check(cls, plan: RunSettings) -> None:
         needed = plan.total_steps // plan.protocol.action_repeat
         if plan.sac.buffer_size < needed:
             raise UserError(f"reservoir keeps every transition, so this run needs sac.buffer_size={needed} or more.")

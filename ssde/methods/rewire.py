@@ -8,13 +8,13 @@ import jax.numpy as jnp
 import numpy as np
 from pydantic import Field
 
-from ssde.config.plan import Plan
+from ssde.config.run_settings import RunSettings
 from ssde.config.schema import Section
 from ssde.methods.base import Context, Method
 from ssde.methods.soft_sort import order_of, permutation, scores_of, soft_permutation
-from ssde.sac.actor import Array, Layer, Network, gaussian
+from ssde.nn.actor import Array, Layer, Network, gaussian
+from ssde.nn.initial import new_actor_layers
 from ssde.sac.agent import Agent, size
-from ssde.sac.initial import new_actor_layers
 from ssde.sac.replay import Batch
 
 Trunk = tuple[Layer, ...]
@@ -85,7 +85,7 @@ class Rewire(Method):
     section = "rewire"
 
     @classmethod
-    def trial_count(cls, plan: Plan, task: int) -> int:
+    def trial_count(cls, plan: RunSettings, task: int) -> int:
         assert isinstance(plan.options, RewireOptions)
         return plan.options.wirings + 1
 
@@ -121,7 +121,7 @@ class Rewire(Method):
         return self.options.coefficient * self.spec.sac.reward_scale * (pull + (fit - jax.lax.stop_gradient(fit)))
 
     def penalty_on(self, params: Rewired, batch: Batch, key: Array) -> Array:
-        """The squared differences of mean and log spread between the drawn candidate and the next."""
+        """The squared differences of mean and log standard deviation between the drawn candidate and the next."""
         (mean, std), (other_mean, other_std) = (
             gaussian(_drawn(self, params, key, offset), self.spec.form, batch.observation, jnp) for offset in (0, 1)
         )

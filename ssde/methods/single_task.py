@@ -5,10 +5,10 @@ from typing import Self
 import numpy as np
 
 from ssde.methods.base import Context, Method
-from ssde.sac.actor import Array, Layer, Network
+from ssde.nn.actor import Array, Layer, Network
+from ssde.nn.initial import new_actor_layers
 from ssde.sac.agent import Agent, size
 from ssde.sac.hooks import Tree
-from ssde.sac.initial import new_actor_layers
 from ssde.sac.learning import new_agent
 
 

@@ -4,7 +4,7 @@ import jax
 import jax.numpy as jnp
 import numpy as np
 
-from ssde.sac.actor import Array
+from ssde.nn.actor import Array
 
 
 def order_of(scores: np.ndarray) -> np.ndarray:

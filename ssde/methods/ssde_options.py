@@ -25,11 +25,18 @@ class SsdeOptions(AllocationOptions):
     own_biases: bool = True
     """Each task has its own hidden biases. Otherwise they are shared, and frozen with their unit."""
     shared_std: bool = False
-    """All tasks share the spread's head, which is restored when a task begins."""
+    """All tasks share the standard deviation's head, which is restored when a task begins."""
     distil: float = Field(0.0, ge=0, le=1)
     """Share of a task's updates spent first on distilling to N(0, 1)."""
     explore_with_earlier: bool = False
     """Warm up with a random earlier sub-network at each decision, not with uniform actions."""
+
+    @property
+    def implemented_by(self) -> str | None:
+        """The switches of the authors' release are in `ssde-released`, and work on any subclass of `ssde`."""
+        switches = self.shared_std, self.distil, self.explore_with_earlier, not self.own_biases
+        rules = self.score == "pre-activation", self.reset_rule == "released"
+        return "ssde-released" if any((*switches, *rules)) else None
 
 
 RELEASED = {

@@ -10,7 +10,7 @@ from pydantic import Field
 
 from ssde.config.schema import Section
 from ssde.methods.base import NO_KEY, Context, Method
-from ssde.sac.actor import Array, Network
+from ssde.nn.actor import Array, Network
 from ssde.sac.agent import Agent
 from ssde.sac.hooks import Actor
 
@@ -53,8 +53,8 @@ class Vcl(Method):
         assert self.prior is not None
 
         def divergence(mean: Array, log_var: Array, prior_mean: Array, prior_log_var: Array) -> Array:
-            spread = (jnp.exp(log_var) + (mean - prior_mean) ** 2) * jnp.exp(-prior_log_var)
-            return (prior_log_var - log_var + spread - 1).sum() / 2
+            ratio = (jnp.exp(log_var) + (mean - prior_mean) ** 2) * jnp.exp(-prior_log_var)
+            return (prior_log_var - log_var + ratio - 1).sum() / 2
 
         terms = jax.tree.map(divergence, *(part.trunk for part in (*params, *self.prior)))
         return self.has_prior * self.options.coefficient * sum(jax.tree.leaves(terms))

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from ssde.errors import UserError
-from ssde.records.files import write_text
+from ssde.files import write_text
 from ssde.records.identity import Origin
 from ssde.records.provenance import installed_versions
 from ssde.records.run import Run, load_run

@@ -9,21 +9,15 @@ from itertools import zip_longest
 from pathlib import Path
 from typing import Any, NamedTuple, Self
 
-from ssde.records import sources
+from ssde.records import benchmark_facts, sources
 
 Record = dict[str, Any]
-_SIMULATORS = {"metaworld": ("metaworld", "mujoco"), "brax": ("brax", "mujoco", "mujoco-mjx"), "gym": ("gymnasium",)}
 
 
 class Difference(NamedTuple):
     name: str
     old: Any
     new: Any
-
-
-def simulators(benchmark: str) -> tuple[str, ...]:
-    """The packages whose versions decide what a benchmark's tasks are. A `gym:` task may add its own."""
-    return _SIMULATORS.get(benchmark.partition("-")[0], ())
 
 
 @dataclass(frozen=True)
@@ -46,7 +40,7 @@ class Origin:
     @classmethod
     def of(cls, record: Record) -> Self:
         packages = record["provenance"]["packages"]
-        names = record.get("simulator", simulators(record["config"]["benchmark"]))
+        names = benchmark_facts.simulator(record)
         versions = {name: packages[name] for name in names if name in packages}
         digests = record.get("plugin", {}), record.get("environment", {})
         return cls(record.get("revisions", {}), versions, *digests, record.get("images"))

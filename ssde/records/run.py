@@ -11,14 +11,15 @@ from typing import Any, NamedTuple
 import pandas as pd
 
 from ssde.errors import UserError
-from ssde.records.files import damaged
-from ssde.records.policy import Policy, PolicyStore
+from ssde.files import damaged
+from ssde.nn.policy import Policy
+from ssde.records.policy import PolicyStore
 from ssde.records.tables import TABLES, read_table
 
 FORMAT_VERSION = 2
-RECORD = "run.json"
+RECORD, CHECKPOINT = "run.json", "checkpoint.npz"
 _CONFIG_KEYS = {"method", "sequence", "preset", "seed", "benchmark", "tasks", "changes"}
-_CONTENTS = (*(f"{name}.csv" for name in TABLES), "checkpoint.npz", "policies")
+_CONTENTS = (*(f"{name}.csv" for name in TABLES), CHECKPOINT, "policies")
 
 
 @dataclass(frozen=True)

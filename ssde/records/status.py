@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from ssde.errors import UserError
-from ssde.records.files import damaged, write_text
+from ssde.files import damaged, write_text
 from ssde.records.run import RECORD, load_run, search
 from ssde.records.writer import is_being_written
 

@@ -1,6 +1,7 @@
 """Reading a run's two tables. They may have been through a spreadsheet, so they are checked and put in order."""
 
 import io
+from collections.abc import Collection
 from pathlib import Path
 from typing import Any
 
@@ -8,7 +9,8 @@ import numpy as np
 import pandas as pd
 
 from ssde.errors import UserError
-from ssde.records.files import damaged
+from ssde.files import damaged
+from ssde.records.benchmark_facts import always_reports
 
 TABLES: dict[str, dict[str, Any]] = {
     "evaluations": {
@@ -35,9 +37,10 @@ def read_table(folder: Path, name: str, record: dict[str, Any]) -> pd.DataFrame:
     cells = _Cells(path, table)
     for column, kind in TABLES[name].items():
         cells.convert(column, kind)
+    required = always_reports(record["config"])
     if name == "evaluations":
-        _check_evaluations(cells, record["config"])
-    elif record["config"]["benchmark"] != "gym":  # a user's environment may give NaN, which is stored as a blank
+        _check_evaluations(cells, len(record["config"]["tasks"]), required)
+    elif required:  # a user's environment may give NaN, which is stored as a blank
         cells.refuse(table["value"].isna() & table["name"].isin(_NEVER_BLANK), "value", "a number")
     return table.sort_values(_ORDER[name], kind="stable", ignore_index=True)
 
@@ -107,17 +110,16 @@ class _Cells:
             self.table[column] = numbers.astype(kind)
 
 
-def _check_evaluations(cells: _Cells, config: dict[str, Any]) -> None:
-    table, tasks, benchmark = cells.table, [task["env"] for task in config["tasks"]], config["benchmark"]
+def _check_evaluations(cells: _Cells, tasks: int, required: Collection[str]) -> None:
+    """`required` names the columns that may have no blank."""
+    table = cells.table
     cells.refuse(table["step"] < 0, "step", "0 or more")
     for column in ("training_position", "position"):
-        cells.refuse(~table[column].between(1, len(tasks)), column, f"from 1 to {len(tasks)}")
+        cells.refuse(~table[column].between(1, tasks), column, f"from 1 to {tasks}")
     cells.refuse(table.duplicated(_ORDER["evaluations"]), "step", "the step of only one evaluation of its task")
-    # The cheetahs have no success flag, and a user's environment may give one only now and then.
-    always_flagged = benchmark.startswith(("metaworld", "images"))
     for column in ("success_any", "success_last"):
-        wrong = ~table[column].between(0, 1) & (table[column].notna() | always_flagged)
+        wrong = ~table[column].between(0, 1) & (table[column].notna() | (column in required))
         cells.refuse(wrong, column, "a share from 0 to 1")
     cells.refuse(table["success_any"].isna() & table["success_last"].notna(), "success_any", "a share from 0 to 1")
-    if benchmark.startswith(("metaworld", "brax")):
+    if "mean_return" in required:
         cells.refuse(~np.isfinite(table["mean_return"]), "mean_return", "a number")

@@ -15,7 +15,7 @@ from typing import Any
 from filelock import FileLock, Timeout
 
 from ssde.errors import UserError
-from ssde.records.files import write_text
+from ssde.files import write_text
 from ssde.records.identity import Origin, differences
 from ssde.records.run import FORMAT_VERSION, RECORD, Run, load_run, trace_of_run
 from ssde.records.tables import TABLES

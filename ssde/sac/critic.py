@@ -2,13 +2,13 @@
 
 from typing import NamedTuple
 
+import jax
 import jax.numpy as jnp
 import numpy as np
 
 from ssde.config.settings import Sac
-from ssde.sac.actor import Array, Layer, affine, leaky_relu
-from ssde.sac.initial import new_layer, new_trunk
-from ssde.sac.norm import layer_norm
+from ssde.nn.actor import NORM_EPSILON, Array, Layer, affine, leaky_relu
+from ssde.nn.initial import new_layer, new_trunk
 
 
 class Critic(NamedTuple):
@@ -35,3 +35,29 @@ def q_value(critic: Critic, x: Array, task: Array) -> Array:
         x = leaky_relu(layer_norm(affine(layer, x)) * norm.weight + norm.bias, jnp)
     head = task if len(critic.heads.weight) > 1 else 0
     return affine(Layer(critic.heads.weight[head], critic.heads.bias[head]), x)[..., 0]
+
+
+def _row_means(z: Array) -> Array:
+    """XLA sums along rows several times as fast when it is a product."""
+    return (z @ jnp.full(z.shape[-1], 1 / z.shape[-1], z.dtype))[..., None]
+
+
+def _forward(z: Array) -> tuple[Array, tuple[Array, Array]]:
+    mean = _row_means(z)
+    scale = jax.lax.rsqrt(_row_means((z - mean) ** 2) + NORM_EPSILON)
+    y = (z - mean) * scale
+    return y, (y, scale)
+
+
+def _backward(saved: tuple[Array, Array], g: Array) -> tuple[Array]:
+    y, scale = saved
+    return ((g - _row_means(g) - y * _row_means(g * y)) * scale,)
+
+
+@jax.custom_vjp
+def layer_norm(z: Array) -> Array:
+    """Each row with mean 0 and variance 1. Its gradient is written out, which is faster on a CPU."""
+    return _forward(z)[0]
+
+
+layer_norm.defvjp(_forward, _backward)

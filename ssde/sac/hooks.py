@@ -9,9 +9,9 @@ import numpy as np
 from flax import struct
 
 from ssde.config.settings import Sac
-from ssde.sac.actor import Array, Form, Layer, Network, gaussian
+from ssde.nn.actor import ActorConfig, Array, Layer, Network, gaussian
+from ssde.nn.initial import HEAD_VARIANCE, new_layer, new_trunk
 from ssde.sac.critic import new_critics, q_value
-from ssde.sac.initial import HEAD_VARIANCE, new_layer, new_trunk
 from ssde.sac.replay import Batch
 
 Tree = Any
@@ -28,8 +28,8 @@ class Spec(NamedTuple):
     tasks: int
 
     @property
-    def form(self) -> Form:
-        return Form.of(self.sac)
+    def form(self) -> ActorConfig:
+        return ActorConfig.of(self.sac)
 
 
 class Actor(NamedTuple):
@@ -75,11 +75,11 @@ class Hooks(struct.PyTreeNode):
         return Actor.new(rng, self.spec, self.width)
 
     def network(self, params: Tree, task: Array, key: Array) -> Network:
-        """The network that plays `task` while it is being trained."""
+        """The network that acts on `task` while it is being trained."""
         return Network((*params.trunk, Layer(params.heads.weight[task], params.heads.bias[task])))
 
     def distribution(self, params: Tree, observation: Array, task: Array, key: Array) -> tuple[Array, Array]:
-        """The action's mean and spread, before tanh."""
+        """The action's mean and standard deviation, before tanh."""
         return gaussian(self.network(params, task, key), self.spec.form, observation, jnp)
 
     def penalty(self, params: Tree, task: Array, key: Array) -> Array:
@@ -119,5 +119,5 @@ class Hooks(struct.PyTreeNode):
         return 1.0
 
     def see_targets(self, critics: Tree, targets: Array, task: Array) -> Tree:
-        """Adapt the critics, and likewise their slow copies, to the targets that they are about to fit."""
+        """Adapt the critics, and likewise their target copies, to the targets that they are about to fit."""
         return critics

@@ -6,7 +6,7 @@ import jax
 import numpy as np
 
 from ssde.config.settings import Sac
-from ssde.sac.agent import Agent, Trained
+from ssde.sac.agent import Agent, TrainState
 from ssde.sac.hooks import Hooks
 from ssde.sac.replay import Buffer
 from ssde.sac.update import ROUNDS, Losses, draw, jitted_update
@@ -15,7 +15,7 @@ from ssde.sac.update import ROUNDS, Losses, draw, jitted_update
 def new_agent(hooks: Hooks, rng: np.random.Generator) -> Agent:
     actor, critics = hooks.new_actor(rng), hooks.new_critics(rng)
     log_temperatures = np.full(hooks.spec.tasks, math.log(hooks.spec.sac.initial_temperature), np.float32)
-    return Agent(Trained.fresh(actor), Trained.fresh(critics), critics, Trained.fresh(log_temperatures))
+    return Agent(TrainState.fresh(actor), TrainState.fresh(critics), critics, TrainState.fresh(log_temperatures))
 
 
 def learning_rate(sac: Sac, done: float) -> float:

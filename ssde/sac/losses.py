@@ -7,14 +7,14 @@ import jax
 import jax.numpy as jnp
 from jax.scipy.special import log_ndtr
 
-from ssde.sac.actor import Array
+from ssde.nn.actor import Array
 from ssde.sac.hooks import Hooks, Tree
 from ssde.sac.replay import Batch
 
 _TAIL = 0.001
 
 
-class Chance(NamedTuple):
+class Noise(NamedTuple):
     """An update's randomness, drawn on the host: JAX's generator is slow on a CPU."""
 
     noise: Array
@@ -35,20 +35,22 @@ def squash(mean: Array, std: Array, noise: Array, average_tails: bool) -> tuple[
 
 
 def _act_and_value(
-    hooks: Hooks, actor: Tree, critics: Tree, observation: Array, task: Array, chance: Chance
+    hooks: Hooks, actor: Tree, critics: Tree, observation: Array, task: Array, noise: Noise
 ) -> tuple[Array, Array]:
     """Q(s, a) and log pi(a | s) for a fresh action a."""
     sac = hooks.spec.sac
-    mean, std = hooks.distribution(actor, observation, task, chance.key)
-    action, log_density = squash(mean, std, chance.noise, sac.average_tails)
+    mean, std = hooks.distribution(actor, observation, task, noise.key)
+    action, log_density = squash(mean, std, noise.noise, sac.average_tails)
     values = hooks.q_values(critics, observation, action, task)
     return values.min(0) if sac.critic_reduce == "min" else values.mean(0), log_density
 
 
-def critic_targets(hooks: Hooks, actor: Tree, slow: Tree, temperatures: Array, batch: Batch, chance: Chance) -> Array:
+def critic_targets(
+    hooks: Hooks, actor: Tree, target_critics: Tree, temperatures: Array, batch: Batch, noise: Noise
+) -> Array:
     """y = r + gamma (Q'(s', a') - alpha log pi(a' | s'))."""
-    value, log_density = _act_and_value(hooks, actor, slow, batch.next_observation, batch.task, chance)
-    entropy_bonus = -temperatures[batch.task] * log_density * hooks.value_scale(slow, batch.task)
+    value, log_density = _act_and_value(hooks, actor, target_critics, batch.next_observation, batch.task, noise)
+    entropy_bonus = -temperatures[batch.task] * log_density * hooks.value_scale(target_critics, batch.task)
     return batch.reward + batch.discount * (value + entropy_bonus)
 
 
@@ -59,12 +61,12 @@ def critic_loss(critics: Tree, hooks: Hooks, batch: Batch, targets: Array) -> Ar
 
 
 def actor_loss(
-    actor: Tree, hooks: Hooks, critics: Tree, temperatures: Array, batch: Batch, chance: Chance
+    actor: Tree, hooks: Hooks, critics: Tree, temperatures: Array, batch: Batch, noise: Noise
 ) -> tuple[Array, Array]:
     """E (alpha log pi(a | s) - Q(s, a)) plus the method's penalty, and the log densities."""
-    value, log_density = _act_and_value(hooks, actor, critics, batch.observation, batch.task, chance)
+    value, log_density = _act_and_value(hooks, actor, critics, batch.observation, batch.task, noise)
     loss = (temperatures[batch.task] * log_density - value / hooks.value_scale(critics, batch.task)).mean()
-    penalty = hooks.penalty(actor, batch.task, chance.key) + hooks.penalty_on(actor, batch, chance.key)
+    penalty = hooks.penalty(actor, batch.task, noise.key) + hooks.penalty_on(actor, batch, noise.key)
     return loss + penalty, log_density
 
 

@@ -1,10 +1,10 @@
-"""The replay buffer. It lives on the host, where episodes are played."""
+"""The replay buffer. It lives on the host, where episodes are rolled out."""
 
 from typing import NamedTuple
 
 import numpy as np
 
-from ssde.sac.actor import Array
+from ssde.nn.actor import Array
 
 
 class Batch(NamedTuple):

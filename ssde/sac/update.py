@@ -9,11 +9,11 @@ import numpy as np
 import optax
 
 from ssde.config.settings import Sac
+from ssde.nn.actor import Array
 from ssde.sac import losses
-from ssde.sac.actor import Array
 from ssde.sac.agent import Agent
 from ssde.sac.hooks import Hooks, Tree
-from ssde.sac.losses import Chance
+from ssde.sac.losses import Noise
 from ssde.sac.replay import Batch, Buffer
 
 ROUNDS = 5
@@ -31,38 +31,38 @@ class Draws(NamedTuple):
     """The data for a dispatch. Every array starts with the axes (rounds, actor_every)."""
 
     batches: Batch
-    for_critics: Chance
-    for_actor: Chance
+    for_critics: Noise
+    for_actor: Noise
 
 
-def update_critics(hooks: Hooks, rate: Array, agent: Agent, draw: tuple[Batch, Chance]) -> tuple[Agent, Array]:
-    batch, chance = draw
-    batch = hooks.condition(batch, chance.key, for_actor=False)
+def update_critics(hooks: Hooks, rate: Array, agent: Agent, draw: tuple[Batch, Noise]) -> tuple[Agent, Array]:
+    batch, noise = draw
+    batch = hooks.condition(batch, noise.key, for_actor=False)
     temperatures = jnp.exp(agent.log_temperatures.params)
-    targets_of = partial(losses.critic_targets, hooks, agent.actor.params, agent.slow_critics, temperatures)
-    targets = targets_of(batch, chance)
+    targets_of = partial(losses.critic_targets, hooks, agent.actor.params, agent.target_critics, temperatures)
+    targets = targets_of(batch, noise)
     params = hooks.see_targets(agent.critics.params, targets, batch.task)
-    slow = hooks.see_targets(agent.slow_critics, targets, batch.task)
+    target_critics = hooks.see_targets(agent.target_critics, targets, batch.task)
 
     def gradient_on(other: Batch) -> Tree:
-        return jax.grad(losses.critic_loss)(params, hooks, other, targets_of(other, chance))
+        return jax.grad(losses.critic_loss)(params, hooks, other, targets_of(other, noise))
 
     loss, gradient = jax.value_and_grad(losses.critic_loss)(params, hooks, batch, targets)
-    critics = agent.critics._replace(params=params).step(hooks.adjust_gradient(gradient, gradient_on, chance.key), rate)
-    slow = optax.incremental_update(critics.params, slow, hooks.spec.sac.target_rate)
-    return agent._replace(critics=critics, slow_critics=slow), loss
+    critics = agent.critics._replace(params=params).step(hooks.adjust_gradient(gradient, gradient_on, noise.key), rate)
+    target_critics = optax.incremental_update(critics.params, target_critics, hooks.spec.sac.target_rate)
+    return agent.with_critics(critics, target_critics), loss
 
 
-def update_actor(hooks: Hooks, rate: Array, agent: Agent, batch: Batch, chance: Chance) -> tuple[Agent, Array, Array]:
+def update_actor(hooks: Hooks, rate: Array, agent: Agent, batch: Batch, noise: Noise) -> tuple[Agent, Array, Array]:
     """A step for the actor and the temperature. Returns the loss and the entropy too."""
-    batch = hooks.condition(batch, chance.key, for_actor=True)
+    batch = hooks.condition(batch, noise.key, for_actor=True)
     loss_and_gradient = partial(
         jax.value_and_grad(losses.actor_loss, has_aux=True),
         *(agent.actor.params, hooks, agent.critics.params, jnp.exp(agent.log_temperatures.params)),
-        chance=chance,
+        noise=noise,
     )
     (loss, log_density), gradient = loss_and_gradient(batch)
-    gradient = hooks.adjust_gradient(gradient, lambda other: loss_and_gradient(other)[1], chance.key)
+    gradient = hooks.adjust_gradient(gradient, lambda other: loss_and_gradient(other)[1], noise.key)
     actor = agent.actor.step(gradient, rate, hooks.trainable(agent.actor.adam.count))
 
     target = hooks.spec.sac.entropy_per_action * hooks.spec.actions
@@ -77,8 +77,8 @@ def update(agent: Agent, hooks: Hooks, draws: Draws, rate: Array) -> tuple[Agent
     def one_round(agent: Agent, draw: Draws) -> tuple[Agent, Losses]:
         critic_step = partial(update_critics, hooks, rate)
         agent, critic_losses = jax.lax.scan(critic_step, agent, (draw.batches, draw.for_critics))
-        batch, chance = jax.tree.map(lambda leaf: leaf[-1], (draw.batches, draw.for_actor))
-        agent, actor_loss, entropy = update_actor(hooks, rate, agent, batch, chance)
+        batch, noise = jax.tree.map(lambda leaf: leaf[-1], (draw.batches, draw.for_actor))
+        agent, actor_loss, entropy = update_actor(hooks, rate, agent, batch, noise)
         temperature = jnp.exp(agent.log_temperatures.params[batch.task]).mean()
         return agent, Losses(critic_losses.mean(), actor_loss, entropy, temperature)
 
@@ -107,8 +107,8 @@ def draw(hooks: Hooks, buffer: Buffer, task: int, rng: np.random.Generator, roun
     if not hooks.mixes_tasks:
         batches = batches._replace(task=np.full(lead, task, np.int32))
 
-    def chance() -> Chance:
-        noise = rng.standard_normal(batches.action.shape, np.float32)
-        return Chance(noise, rng.integers(2**32, size=(*lead, 2), dtype=np.uint32))
+    def noise() -> Noise:
+        normal = rng.standard_normal(batches.action.shape, np.float32)
+        return Noise(normal, rng.integers(2**32, size=(*lead, 2), dtype=np.uint32))
 
-    return Draws(batches, chance(), chance())
+    return Draws(batches, noise(), noise())

@@ -14,7 +14,7 @@ import jax
 import jax.numpy as jnp
 import numpy as np
 
-from ssde.sac.actor import Array
+from ssde.nn.actor import Array
 from ssde.tasks.cheetah_tasks import BACKEND, DEFECTIVE, OBSERVATIONS, STEP_SECONDS, changes_of
 
 with contextlib.redirect_stdout(io.StringIO()):  # it prints which optional packages it lacks

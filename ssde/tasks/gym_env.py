@@ -1,5 +1,6 @@
-"""Any Gymnasium environment with continuous actions, made to look like the Meta-World ones."""
+"""The Gymnasium benchmark: any environments with continuous actions."""
 
+from collections.abc import Sequence
 from typing import Any
 
 import gymnasium as gym
@@ -7,20 +8,21 @@ import numpy as np
 from gymnasium.wrappers import FlattenObservation, TimeLimit
 
 from ssde.errors import UserError
+from ssde.tasks.benchmark import Benchmark
 
 DEFAULT_TIME_LIMIT = 1000
 
 
 class GymEnv(gym.Wrapper):
-    """Flat observations, actions in [-1, 1] and episodes that end.
+    """An environment, or its id, with flat observations, actions in [-1, 1] and episodes that end.
 
     `info` gives `steps`. If the environment reports `success` or `is_success`, it also gives `success`, the latest
     flag, and `success_any`, whether the flag has been on at any step of the episode.
     """
 
-    def __init__(self, env_id: str, action_repeat: int = 1, **arguments: Any) -> None:
+    def __init__(self, env_id: str | gym.Env, action_repeat: int = 1, **arguments: Any) -> None:
         try:
-            env = gym.make(env_id, **arguments)
+            env = gym.make(env_id, **arguments) if isinstance(env_id, str) else env_id
         except (gym.error.Error, ImportError) as error:
             raise UserError(f"Gymnasium cannot make {env_id!r}: {error}") from None
         actions = env.action_space
@@ -53,3 +55,26 @@ class GymEnv(gym.Wrapper):
             if terminated or truncated:
                 break
         return observation, total, terminated, truncated, outcome
+
+
+class Gymnasium(Benchmark):
+    """A task is `gym:ID`, or `gym:module:ID` where importing the module registers it."""
+
+    name = "gym"
+    prefix = "gym:"
+    simulator = ("gymnasium",)
+
+    def make_env(self, task: str, action_repeat: int) -> gym.Env:
+        return GymEnv(task.removeprefix(self.prefix), action_repeat)
+
+    def task_name(self, name: str) -> str:
+        name = name.strip()
+        return self.prefix + (name[len(self.prefix) :].strip() if name.lower().startswith(self.prefix) else name)
+
+    def modules(self, tasks: Sequence[str]) -> list[str]:
+        found = super().modules(tasks)
+        for task in dict.fromkeys(tasks):
+            with self.make_env(task, 1) as env:
+                found += [kind.__module__ for kind in type(env.unwrapped).__mro__]
+            found += task.split(":")[1:-1]
+        return found

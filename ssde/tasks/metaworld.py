@@ -23,7 +23,7 @@ class ContinualWorldEnv(gym.Env):
     `success_any`, whether that flag has been on at any step of the episode.
     """
 
-    scored = True
+    evaluating = True
     """Look at the success flag within a held action too. Training turns this off, since it reads no flag."""
 
     def __init__(self, task: str, reward_version: str = "v2", action_repeat: int = 1, fast: bool = True) -> None:
@@ -32,7 +32,7 @@ class ContinualWorldEnv(gym.Env):
         if self._fast:
             kind = fast_class(kind)
         if reward_version == "v1" and task in _READ_OLD_LAYOUT:
-            kind = _with_mended_reward(kind)
+            kind = _with_fixed_reward(kind)
         self.simulator = simulator = kind(reward_function_version=reward_version)
         simulator._set_task_called = True
         simulator.seeded_rand_vec = True
@@ -64,7 +64,7 @@ class ContinualWorldEnv(gym.Env):
         if steps == 0:
             raise gym.error.ResetNeeded("Call reset() to begin an episode.")
         action = np.minimum(np.maximum(action, -1), 1)
-        at_once = self._fast and (self._succeeded or not self.scored)
+        at_once = self._fast and (self._succeeded or not self.evaluating)
         for count in [steps] if at_once else [1] * steps:
             if self._fast:
                 observation, reward, info = self.simulator.hold(action, count)
@@ -92,10 +92,10 @@ class _OldLayout:
         return self.observation[slice(11, 14) if index == slice(6, 9) else index]
 
 
-def _with_mended_reward(stock: Any) -> type:
+def _with_fixed_reward(stock: Any) -> type:
     """The stick tasks' v1 reward looks for the cup where the observation no longer has it."""
 
     def compute_reward(self: Any, action: np.ndarray, observation: np.ndarray) -> Any:
         return stock.compute_reward(self, action, _OldLayout(observation))
 
-    return type(f"Mended{stock.__name__}", (stock,), {"compute_reward": compute_reward})
+    return type(f"Fixed{stock.__name__}", (stock,), {"compute_reward": compute_reward})

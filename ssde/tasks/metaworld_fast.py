@@ -16,7 +16,7 @@ from metaworld.sawyer_xyz_env import SawyerXYZEnv
 from metaworld.utils import reward_utils
 
 from ssde.tasks.descriptions import CW10
-from ssde.tasks.sequences import EASY10
+from ssde.tasks.metaworld_tasks import EASY10
 
 FAST_TASKS = frozenset({*CW10, *EASY10})
 """The tasks that the tests hold equal to the stock simulator."""

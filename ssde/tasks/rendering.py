@@ -15,7 +15,7 @@ import numpy as np
 from ssde.errors import UserError
 
 SIZE = 320
-_MEND = "Install OSMesa (on Debian or Ubuntu: apt-get install libosmesa6), or set MUJOCO_GL=egl on a GPU."
+_FIX = "Install OSMesa (on Debian or Ubuntu: apt-get install libosmesa6), or set MUJOCO_GL=egl on a GPU."
 
 
 @cache
@@ -28,7 +28,7 @@ def gl_context() -> Any:
             context = import_module(f"mujoco.{backend}").GLContext(SIZE, SIZE)
             context.make_current()
     except Exception as error:
-        raise UserError(f"Nothing here can render ({backend}: {error}). {_MEND}") from None
+        raise UserError(f"Nothing here can render ({backend}: {error}). {_FIX}") from None
     return context
 
 

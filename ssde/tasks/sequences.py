@@ -1,57 +1,27 @@
 """Sequences of tasks: the built-in ones, and a user's YAML file."""
 
-from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, Literal
 
 from pydantic import Field
 
+from ssde.config.run_settings import Sequence, Task
 from ssde.config.schema import Section, build
-from ssde.config.settings import MAX_STEPS
 from ssde.config.yaml_file import blame, read_yaml
 from ssde.errors import UserError, unknown
-from ssde.tasks import cheetah_tasks
-from ssde.tasks.descriptions import BUILT_IN, CW10, DESCRIPTIONS
+from ssde.tasks.benchmark import Benchmark
+from ssde.tasks.descriptions import BUILT_IN
+from ssde.tasks.envs import BENCHMARKS, benchmark_of, find_benchmark
 
-GYM_PREFIX = "gym:"
-
-
-class Task(Section):
-    env: str
-    description: str | None = Field(None, max_length=1000)
-    steps: int | None = Field(None, ge=1, le=MAX_STEPS)
+SEQUENCES = {key: (name, envs) for name, each in BENCHMARKS.items() for key, envs in each.sequences.items()}
+"""Each built-in sequence's benchmark and tasks."""
 
 
 class _File(Section):
     tasks: list[Any] = Field(min_length=1)
     reward_version: Literal["v1", "v2"] = "v2"
-
-
-@dataclass(frozen=True)
-class Sequence:
-    name: str
-    benchmark: str
-    """`metaworld-v2`, `metaworld-v1`, `brax-spring` or `gym`."""
-    tasks: tuple[Task, ...]
-
-
-CW3 = ("faucet-close", "handle-press-side", "window-close")
-EASY10 = (
-    *CW3,
-    *("plate-slide", "door-unlock", "peg-unplug-side", "button-press-topdown"),
-    *("plate-slide-back", "faucet-open", "window-open"),
-)
-SEQUENCES: dict[str, tuple[str, tuple[str, ...]]] = {
-    "cw3": ("metaworld-v2", CW3),
-    "easy10": ("metaworld-v2", EASY10),
-    "cw10": ("metaworld-v2", (*CW10,)),
-    "cw20": ("metaworld-v2", (*CW10, *CW10)),
-    "cw10-v1": ("metaworld-v1", (*CW10,)),
-    "cw20-v1": ("metaworld-v1", (*CW10, *CW10)),
-} | {
-    f"halfcheetah-{scenario}": (cheetah_tasks.BENCHMARK, tuple(cheetah_tasks.PREFIX + name for name in names))
-    for scenario, names in cheetah_tasks.SCENARIOS.items()
-}
+    benchmark: str | None = None
+    """By default it follows from the tasks' names."""
 
 
 def find_sequence(name: str | Path) -> Sequence:
@@ -59,7 +29,7 @@ def find_sequence(name: str | Path) -> Sequence:
     key = str(name).strip().lower()
     if key in SEQUENCES:
         benchmark, envs = SEQUENCES[key]
-        return Sequence(key, benchmark, tuple(_task(env) for env in envs))
+        return Sequence(key, benchmark, tuple(_completed(Task(env=env), BENCHMARKS[benchmark]) for env in envs))
     path = Path(name)
     if path.suffix.lower() not in (".yaml", ".yml") and not path.is_file():
         raise unknown("sequence", str(name), SEQUENCES, "A YAML file of tasks works too.")
@@ -67,40 +37,24 @@ def find_sequence(name: str | Path) -> Sequence:
         return _read_sequence(path)
 
 
-def canonical_env(name: str) -> str:
-    """The name of a Meta-World or cheetah task as the package spells it, or `gym:ID`."""
-    name = str(name).strip()
-    if name.lower().startswith(GYM_PREFIX):
-        return GYM_PREFIX + name[len(GYM_PREFIX) :].strip()
-    if name.lower().startswith(cheetah_tasks.PREFIX):
-        key = cheetah_tasks.PREFIX + name.partition(":")[2].strip().lower().replace("-", "_")
-        cheetah_tasks.changes_of(key)
-        return key
-    key = name.lower().replace("_", "-").removesuffix("-v3")
-    if key not in DESCRIPTIONS:
-        hint = "For a cheetah write halfcheetah:NAME, and for a Gymnasium environment gym:ID."
-        raise unknown("task", name, sorted(DESCRIPTIONS), hint)
-    return key
-
-
-def _task(entry: Any) -> Task:
-    task = build(Task, {"env": entry} if isinstance(entry, str) else entry)
-    env = canonical_env(task.env)
+def _completed(task: Task, benchmark: Benchmark) -> Task:
+    env = benchmark.task_name(task.env)
     description = " ".join((task.description or "").split()) or BUILT_IN.get(env)
     return Task(env=env, description=description, steps=task.steps)
 
 
 def _read_sequence(path: Path) -> Sequence:
     file = build(_File, read_yaml(path))
-    tasks = []
+    named = find_benchmark(file.benchmark.strip()) if file.benchmark else None
+    tasks, benchmarks = [], set()
     for position, entry in enumerate(file.tasks, 1):
         with blame(f"task {position}"):
-            tasks.append(_task(entry))
-    prefixes = {GYM_PREFIX: "gym", cheetah_tasks.PREFIX: cheetah_tasks.BENCHMARK}
-    kinds = {prefixes.get(task.env.partition(":")[0] + ":", f"metaworld-{file.reward_version}") for task in tasks}
-    if len(kinds) > 1:
-        raise UserError("Meta-World, cheetah and gym: tasks have different spaces. Give each kind its own file.")
-    (benchmark,) = kinds
+            task = build(Task, {"env": entry} if isinstance(entry, str) else entry)
+            benchmark = named or benchmark_of(task.env, file.reward_version)
+            tasks.append(_completed(task, benchmark))
+            benchmarks.add(benchmark.name)
+    if len(benchmarks) > 1:
+        raise UserError(f"Tasks of {' and '.join(sorted(benchmarks))} have different spaces. Give each its own file.")
     # A file named like a built-in sequence must not pass for it in results.
     name = path.name if path.stem.lower() in SEQUENCES else path.stem
-    return Sequence(name, benchmark, tuple(tasks))
+    return Sequence(name, benchmarks.pop(), tuple(tasks))

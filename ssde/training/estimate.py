@@ -1,30 +1,21 @@
-"""What a sweep will cost, from a few seconds' measurement on this machine."""
+"""What a run will cost, from a few seconds' measurement on this machine."""
 
 import math
 import time
-from collections.abc import Sequence
 from typing import NamedTuple
 
 import jax
 import numpy as np
 
-from ssde.config.plan import Plan
+from ssde.config.run_settings import RunSettings
 from ssde.config.schema import Section
 from ssde.config.settings import is_shared
 from ssde.methods.single_task import SingleTask
+from ssde.plan import Cost, Memo
 from ssde.sac.learning import learn, new_agent, updates_per_dispatch
-from ssde.tasks.cheetah_tasks import BENCHMARK as BRAX
-from ssde.tasks.cheetah_tasks import EPISODE_STEPS
+from ssde.tasks.envs import find_benchmark
 from ssde.training.fixed_data import made_up_buffer
 from ssde.training.loop import make_spec
-from ssde.training.players import make_player
-
-
-class Cost(NamedTuple):
-    seconds: float
-    kept_bytes: float
-    buffer_bytes: float
-    """More disk, and memory, while it runs."""
 
 
 class _Rates(NamedTuple):
@@ -37,19 +28,15 @@ class _Rates(NamedTuple):
     transition_bytes: int
 
 
-def estimate(plans: Sequence[Plan]) -> list[Cost]:
+def estimate(plan: RunSettings, memo: Memo) -> Cost:
     """Plain SAC is timed once for each sequence and shared setting. A method's own work is not counted."""
-    rates: dict[tuple, _Rates] = {}
-    costs = []
-    for plan in plans:
-        key = plan.sequence, plan.preset, *(item for item in plan.changes.items() if is_shared(item[0]))
-        if key not in rates:
-            rates[key] = _measure(plan)
-        costs.append(_cost(plan, rates[key]))
-    return costs
+    key = "rates", plan.sequence, plan.preset, *(item for item in plan.changes.items() if is_shared(item[0]))
+    if key not in memo:
+        memo[key] = _measure(plan)
+    return _cost(plan, memo[key])
 
 
-def _cost(plan: Plan, rates: _Rates) -> Cost:
+def _cost(plan: RunSettings, rates: _Rates) -> Cost:
     tasks, repeat = len(plan.sequence.tasks), plan.protocol.action_repeat
     policies = tasks if plan.method_class.never_forgets else tasks * (tasks + 1) // 2
     points = sum((plan.budget(task) - 1) // plan.eval_every for task in range(tasks))
@@ -67,16 +54,17 @@ def _cost(plan: Plan, rates: _Rates) -> Cost:
     return Cost(seconds, (policies + full_actor) * rates.policy_bytes + rates.agent_bytes, buffer)
 
 
-def _measure(plan: Plan) -> _Rates:
+def _measure(plan: RunSettings) -> _Rates:
     spec, rng = make_spec(plan), np.random.default_rng(0)
     tasks = list({task.env: index for index, task in enumerate(plan.sequence.tasks)}.values())[:10]
-    player, seconds, steps, episode_steps = make_player(plan.sequence, plan.protocol, plan.sac), 0.0, 0, 0
+    benchmark, seconds, steps, episode_steps = find_benchmark(plan.sequence.benchmark), 0.0, 0, 0
+    collector = benchmark.collector(plan.sequence.envs, plan.protocol, plan.sac)
     for task in tasks:
-        player.collect(task, [], rng, 1)  # builds the simulator, or compiles it
+        collector.collect(task, [], rng, 1)  # builds the simulator, or compiles it
         start = time.process_time()
-        played = player.collect(task, [], rng, math.inf)
-        seconds, steps = seconds + time.process_time() - start, steps + sum(episode.steps for episode in played)
-        episode_steps += EPISODE_STEPS if plan.sequence.benchmark == BRAX else played[0].steps
+        episodes = collector.collect(task, [], rng, math.inf)
+        seconds, steps = seconds + time.process_time() - start, steps + sum(episode.steps for episode in episodes)
+        episode_steps += benchmark.episode_steps or episodes[0].steps
 
     method = SingleTask(spec=spec, options=Section())
     agent, buffer = new_agent(method, rng), made_up_buffer(spec, 0)

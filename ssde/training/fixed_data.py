@@ -4,12 +4,12 @@ from typing import Any
 
 import numpy as np
 
-from ssde.config.plan import Plan
+from ssde.config.run_settings import RunSettings
 from ssde.methods.base import Context
-from ssde.sac.actor import Form, Network, gaussian
+from ssde.nn.actor import ActorConfig, Network, gaussian
 from ssde.sac.agent import Agent
 from ssde.sac.hooks import Spec
-from ssde.sac.learning import learn, new_agent
+from ssde.sac.learning import new_agent
 from ssde.sac.replay import Buffer, n_step_transitions
 from ssde.seeds import stream
 from ssde.training.loop import make_spec
@@ -33,18 +33,20 @@ def made_up_buffer(spec: Spec, task: int) -> Buffer:
     return buffer
 
 
-def context_at(plan: Plan, buffer: Buffer, task: int, share: float = 0.0) -> Context:
+def context_at(plan: RunSettings, buffer: Buffer, task: int, share: float = 0.0) -> Context:
     """The context of one long episode that has used `share` of the task's budget."""
     step, rng = round(share * plan.budget(task)), stream(plan.seed, "fixed hooks", task)
 
     def try_out(network: Network) -> float:
         observations = buffer.latest(TRANSITIONS).observation
-        return float(_rewards(observations, np.tanh(gaussian(network, Form.of(plan.sac), observations)[0]), task).sum())
+        return float(
+            _rewards(observations, np.tanh(gaussian(network, ActorConfig.of(plan.sac), observations)[0]), task).sum()
+        )
 
     return Context(plan, task, step, 0, 0.0, buffer, rng, lambda name, value: None, try_out)
 
 
-def start_of_task(plan: Plan, task: int = 0) -> tuple[Any, Agent, Buffer]:
+def start_of_task(plan: RunSettings, task: int = 0) -> tuple[Any, Agent, Buffer]:
     """The method and agent as `task` begins, with earlier tasks passed over untrained."""
     spec = make_spec(plan)
     method = plan.method_class.create(spec, plan, stream(plan.seed, "method"))
@@ -55,20 +57,3 @@ def start_of_task(plan: Plan, task: int = 0) -> tuple[Any, Agent, Buffer]:
         if index < task:
             method, agent = method.end_task(agent, context_at(plan, buffer, index, 1))
     return method, agent, buffer
-
-
-def fingerprint(plan: Plan) -> list[float]:
-    """The losses of a few updates in each of two tasks, with every host hook called on the way."""
-    method, agent, buffer = start_of_task(plan)
-    found: list[float] = []
-    for task in (0, 1):
-        if task:
-            method, agent = method.end_task(agent, context_at(plan, buffer, task - 1, 1))
-            method, agent = method.begin_task(agent, context_at(plan, buffer, task))
-            buffer = made_up_buffer(method.spec, task)
-        for share in (0.5, 1.0):
-            context = context_at(plan, buffer, task, share)
-            agent, losses = learn(agent, method.for_updates(), buffer, task, context.rng, 1, plan.sac.learning_rate)
-            method, agent = method.after_episode(agent, context)
-            found += losses
-    return found

@@ -9,45 +9,27 @@ from typing import Any
 import jax
 import numpy as np
 
-from ssde.config.plan import Plan
+from ssde.config.run_settings import RunSettings
 from ssde.errors import RunError
 from ssde.methods.base import Context, Method, stored_fields
-from ssde.records.policy import Policy, PolicyStore
-from ssde.sac.actor import Network
-from ssde.sac.agent import Agent, Trained
+from ssde.nn.actor import Network
+from ssde.nn.features import features
+from ssde.nn.policy import Policy
+from ssde.old_names import upgraded_fields
+from ssde.plan import BaseTrainer
+from ssde.records.policy import PolicyStore
+from ssde.sac.agent import Agent, TrainState
 from ssde.sac.hooks import Spec
 from ssde.sac.learning import learn, learning_rate, new_agent, updates_per_dispatch
 from ssde.sac.replay import Buffer, n_step_transitions
 from ssde.seeds import stream
-from ssde.tasks.cheetah_tasks import BENCHMARK as BRAX
-from ssde.tasks.envs import sizes
-from ssde.tasks.features import features
-from ssde.training.episodes import Episode
+from ssde.tasks.envs import find_benchmark, sizes
+from ssde.tasks.episodes import Episode
 from ssde.training.evaluation import Evaluator, drift
-from ssde.training.players import make_player
+from ssde.training.schedule import Clock, Interleaved, Schedule
 
 
-@dataclasses.dataclass
-class Clock:
-    """Where a run stands. With the seed, it determines every random stream."""
-
-    task: int = 0
-    """Equal to the number of tasks once the run has ended."""
-    step: int = 0
-    """Steps of this task."""
-    episode: int = 0
-    """Episodes of the whole run. On Brax, a stretch of all the cheetahs counts as one."""
-    earlier_steps: int = 0
-    owed_updates: float = 0.0
-    update_seconds: float = 0.0
-    """Elapsed time in this task's updates. It decides nothing."""
-
-    @property
-    def total(self) -> int:
-        return self.earlier_steps + self.step
-
-
-def make_spec(plan: Plan) -> Spec:
+def make_spec(plan: RunSettings) -> Spec:
     size = sizes(plan.sequence)
     inputs = features(plan.protocol.features, np.zeros(size.observation)).size
     return Spec(plan.sac, inputs, size.action, len(plan.sequence.tasks))
@@ -59,7 +41,7 @@ def _unpaid_trial(network: Network) -> float:
 
 @dataclasses.dataclass
 class _Redrawn(Sequence[Policy]):
-    """One policy, whose weights are drawn anew each time that a player takes it."""
+    """One policy, whose weights are drawn anew each time that a collector takes it."""
 
     draw: Callable[[], Policy]
 
@@ -70,34 +52,44 @@ class _Redrawn(Sequence[Policy]):
         return [self.draw()][index]
 
 
-class Trainer:
+class Trainer(BaseTrainer):
     """Advances a run one episode at a time. Between two episodes, `state` holds all there is to it."""
 
     method: Method
     agent: Agent
 
-    def __init__(self, plan: Plan, policies: PolicyStore, state: dict[str, Any] | None = None) -> None:
+    def __init__(self, plan: RunSettings, policies: PolicyStore, state: dict[str, Any] | None = None) -> None:
         self.plan, self.policies, self.spec = plan, policies, make_spec(plan)
         self.observation_size = sizes(plan.sequence).observation
         capacity = min(plan.sac.buffer_size, plan.total_steps)
         self.buffer = Buffer(capacity, self.spec.inputs, self.spec.actions)
-        at_once = self.spec.tasks if plan.method_class.interleaved else 1
-        self.player = make_player(plan.sequence, plan.protocol, plan.sac, keep=at_once)
+        self.schedule = (Interleaved if plan.method_class.interleaved else Schedule)(plan)
+        self.benchmark = find_benchmark(plan.sequence.benchmark)
+        at_once = self.schedule.tasks_at_once
+        self.collector = self.benchmark.collector(plan.sequence.envs, plan.protocol, plan.sac, at_once)
         self.evaluator = Evaluator(plan)
         self.clock = Clock()
         self.rows: dict[str, list[list[Any]]] = {"evaluations": [], "diagnostics": []}
         self.losses: dict[str, float] = {}
-        self._last_learned = (plan.protocol.freeze_after or self.spec.tasks) - 1
         self._on_device: tuple[Any, Any] = None, None
         if state is None:
             self.method = plan.method_class.create(self.spec, plan, stream(plan.seed, "method"))
             self._keep(jax.device_get(self.method), new_agent(self.method, stream(plan.seed, "agent")))
         else:
-            self.method = plan.method_class(spec=self.spec, options=plan.options, **state["method"])
+            fields = upgraded_fields(state["method"], stored_fields(plan.method_class))
+            self.method = plan.method_class(spec=self.spec, options=plan.options, **fields)
             self.agent, self.clock = state["agent"], Clock(**state["clock"])
             self.rows, self.losses = state["rows"], state["losses"]
             self.buffer.restore(*state["buffer"])
-            self.player.state = state.get("player", {})
+            self.collector.state = state.get("player", {})
+
+    @property
+    def steps(self) -> int:
+        return self.clock.total
+
+    @property
+    def tasks_finished(self) -> int:
+        return self.clock.task
 
     @property
     def finished(self) -> bool:
@@ -110,38 +102,40 @@ class Trainer:
             "method": {name: getattr(self.method, name) for name in stored_fields(type(self.method))},
             "agent": self.agent,
             "buffer": self.buffer.state(),
-            "player": self.player.state,
+            "player": self.collector.state,
             "clock": dataclasses.asdict(self.clock),
             "rows": self.rows,
             "losses": self.losses,
         }
 
-    def advance(self) -> None:
-        """Play one episode and learn from it, beginning or ending a task where that is due."""
-        clock, plan = self.clock, self.plan
-        if clock.task > self._last_learned:
-            clock.step = plan.budget(clock.task)
-            self._score_task()
+    def advance(self, check_stop: Callable[[], None] | None = None) -> None:
+        """Collect one episode and learn from it, beginning or ending a task where that is due."""
+        clock, schedule = self.clock, self.schedule
+        if clock.task > schedule.last_learned:
+            clock.step = self.plan.budget(clock.task)
+            self._close_position()
             return
         if clock.step == 0:
             self._begin_task()
-        rng = stream(plan.seed, "training", clock.episode)
-        played = clock.episode % self.spec.tasks if self.method.interleaved else clock.task
-        previous, last = clock.step, plan.training_steps(clock.task)
-        episodes = self.player.collect(played, self._actors(played, rng), rng, last - previous)
-        for episode in episodes:
-            self._remember(episode, played)
-        clock.step, clock.episode = previous + sum(episode.steps for episode in episodes), clock.episode + 1
-        if clock.step >= self._warmup():
+        rng, previous = stream(self.plan.seed, "training", clock.episode), clock.step
+        episodes = self._collect(rng)
+        if not schedule.warming_up(clock):
             self._learn(sum(len(episode.actions) for episode in episodes), rng)
-
-        ended = clock.step >= last
-        if not ended and clock.step // plan.eval_every > previous // plan.eval_every:
-            self._evaluate([clock.task], plan.evaluation.episodes)
+        if schedule.curve_point_due(clock, previous):
+            self._evaluate([clock.task], self.plan.evaluation.episodes)
         context = self._context(rng, previous, float(np.mean([episode.rewards.sum() for episode in episodes])))
         self._keep(*self.method.after_episode(self.agent, context))
-        if ended:
+        if not schedule.steps_left(clock):
             self._end_task(context)
+
+    def _collect(self, rng: np.random.Generator) -> list[Episode]:
+        clock, task = self.clock, self.schedule.task_to_collect(self.clock)
+        episodes = self.collector.collect(task, self._actors(task, rng), rng, self.schedule.steps_left(clock))
+        for episode in episodes:
+            self._add_to_buffer(episode, task)
+        clock.step += sum(episode.steps for episode in episodes)
+        clock.episode += 1
+        return episodes
 
     def _keep(self, method: Method, agent: Agent) -> None:
         """Hooks always see NumPy arrays, as they do after a resume: JAX's arithmetic rounds differently."""
@@ -151,7 +145,7 @@ class Trainer:
     def _begin_task(self) -> None:
         task, protocol = self.clock.task, self.plan.protocol
         rng = stream(self.plan.seed, "task", task)
-        switches = task > 0 and not self.method.interleaved
+        switches = self.schedule.switches_task(self.clock)
         if switches:
             self.agent = self._switched(self.agent, new_agent(self.method, rng))
         self._keep(*self.method.begin_task(self.agent, self._context(rng)))
@@ -164,21 +158,18 @@ class Trainer:
         """The agent for the next task, with what the protocol resets taken from `fresh`."""
         task, protocol = self.clock.task, self.plan.protocol
         if protocol.reset_critic:
-            agent = agent._replace(critics=fresh.critics, slow_critics=fresh.slow_critics)
+            agent = agent.with_critics(fresh.critics, fresh.target_critics)
         if protocol.reset_optimizer:
-            agent = agent.with_actor(agent.actor.params)._replace(critics=Trained.fresh(agent.critics.params))
+            agent = agent.with_actor(agent.actor.params)._replace(critics=TrainState.fresh(agent.critics.params))
         temperatures = np.array(agent.log_temperatures.params)
         if not protocol.reset_temperature:
             temperatures[task] = temperatures[task - 1]
-        return agent._replace(log_temperatures=Trained.fresh(temperatures))
-
-    def _warmup(self) -> int:
-        return 0 if self.method.interleaved and self.clock.task > 0 else self.plan.warmup(self.clock.task)
+        return agent._replace(log_temperatures=TrainState.fresh(temperatures))
 
     def _actors(self, task: int, rng: np.random.Generator) -> Sequence[Policy]:
         """Who acts in the next episode. None at all means uniform actions."""
         method, params = self.method, self.agent.actor.params
-        if self.clock.step < self._warmup() or method.still_exploring():
+        if self.schedule.warming_up(self.clock) or method.still_exploring():
             return [self._policy(network) for network in method.explorers(params, self._context(rng))]
         if method.random_weights:
             method, params = jax.device_put((method, params))  # once, and not for each decision
@@ -192,7 +183,7 @@ class Trainer:
         network = jax.tree.map(lambda leaf: np.ascontiguousarray(leaf, np.float32), network)
         return Policy(network, self.spec.form, self.plan.protocol.features, self.observation_size)
 
-    def _remember(self, episode: Episode, task: int) -> None:
+    def _add_to_buffer(self, episode: Episode, task: int) -> None:
         sac, protocol = self.plan.sac, self.plan.protocol
         rewards = episode.rewards / protocol.action_repeat
         if sac.log_rewards:
@@ -208,14 +199,13 @@ class Trainer:
         dispatches, clock.owed_updates = divmod(owed, updates_per_dispatch(self.method))
         if not dispatches:
             return
-        done = (
-            clock.total / self.plan.total_steps
-            if self.method.interleaved
-            else clock.step / self.plan.budget(clock.task)
-        )
         if self._on_device[0] is not self.method:  # a method is immutable, so its memory is copied only once
             self._on_device = self.method, jax.device_put(self.method.for_updates())
-        hooks, rate, start = self._on_device[1], learning_rate(sac, done), time.perf_counter()
+        hooks, rate, start = (
+            self._on_device[1],
+            learning_rate(sac, self.schedule.share_done(clock)),
+            time.perf_counter(),
+        )
         self.agent, losses = learn(self.agent, hooks, self.buffer, clock.task, rng, int(dispatches), rate)
         clock.update_seconds += time.perf_counter() - start
         self.losses = losses._asdict()
@@ -230,11 +220,13 @@ class Trainer:
         )
 
     def _evaluate(self, tasks: list[int], episodes: int) -> dict[int, Policy]:
-        """Score `tasks`, and return the policies by position."""
+        """Evaluate `tasks`, and return the policies by position."""
         clock, params = self.clock, self.agent.actor.params
         policies = {}
         for task in range(self.spec.tasks) if self.plan.evaluation.all_tasks else tasks:
-            policies[task + 1] = policy = self._policy(self.method.policy(params, min(task, self._last_learned)))
+            policies[task + 1] = policy = self._policy(
+                self.method.policy(params, min(task, self.schedule.last_learned))
+            )
             where = clock.total, clock.task + 1, task + 1, self.plan.sequence.tasks[task].env
             *scores, speed = self.evaluator(policy, task, episodes)
             self.rows["evaluations"].append([*where, *scores])
@@ -249,19 +241,18 @@ class Trainer:
         self._keep(*self.method.end_task(self.agent, dataclasses.replace(context, try_out=self._trials())))
         clock.step += self.plan.budget(clock.task) - self.plan.training_steps(clock.task)
         self._log("update_seconds", clock.update_seconds)
-        self._score_task()
+        self._close_position()
 
-    def _score_task(self) -> None:
+    def _close_position(self) -> None:
         """Evaluate and store every task's policy, and turn the clock to the next task."""
         clock = self.clock
-        begun = self.spec.tasks if self.method.interleaved else clock.task + 1
-        policies = self._evaluate(list(range(begun)), self.plan.evaluation.final_episodes)
+        policies = self._evaluate(list(range(self.schedule.tasks_begun(clock))), self.plan.evaluation.final_episodes)
         self.policies.save(clock.task + 1, policies)
         for position in range(1, clock.task + 1):
             mean, std = drift(self.policies.load(position, after=position), policies[position])
             self._log("mean_drift", mean, position)
             self._log("std_drift", std, position)
-        if self.plan.sequence.benchmark == BRAX:
+        if self.benchmark.evaluates_random_policy:
             uniform = self.evaluator(None, clock.task, self.plan.evaluation.episodes)
             self._log("random_return", uniform.mean_return)
             self._log("random_speed", uniform.speed)
@@ -281,7 +272,7 @@ class Trainer:
             if next(paid, None) is None:
                 _unpaid_trial(network)
             rng = stream(plan.seed, "trials", task)
-            return self.player.try_out(task, self._policy(network), rng, plan.trial_steps(task))
+            return self.collector.try_out(task, self._policy(network), rng, plan.trial_steps(task))
 
         return try_out
 

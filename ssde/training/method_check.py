@@ -5,13 +5,12 @@ from collections.abc import Iterator, Mapping
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from ssde.config.plan import Plan
-from ssde.config.request import Config
+from ssde.config.run_settings import RunSettings
 from ssde.errors import RunError
+from ssde.records import checkpoint
 from ssde.records.policy import PolicyStore
-from ssde.training import checkpoint
-from ssde.training.launch import check_plan
 from ssde.training.loop import Trainer
+from ssde.training.plan import Config
 
 TWO_TASKS = "tasks: [handle-press-side, faucet-open]\n"
 
@@ -27,7 +26,8 @@ def check_method(method: str, options: Mapping[str, Any] | None = None) -> Itera
     with tempfile.TemporaryDirectory() as scratch:
         folder = Path(scratch)
         (folder / "two.yaml").write_text(TWO_TASKS)
-        plan = check_plan(Config(method, folder / "two.yaml", "smoke", 0, options or {}).resolve())
+        plan = Config(method, folder / "two.yaml", "smoke", 0, options or {}).resolve()
+        plan.method_class.check(plan)
         try:
             first = _outcome(plan, folder / "first")
         except RunError as error:
@@ -44,7 +44,7 @@ def check_method(method: str, options: Mapping[str, Any] | None = None) -> Itera
             yield Finding("no forgetting", drift == 0, f"The first task's action means moved by up to {drift:.3g}.")
 
 
-def _outcome(plan: Plan, folder: Path, interrupt: bool = False) -> dict[str, Any]:
+def _outcome(plan: RunSettings, folder: Path, interrupt: bool = False) -> dict[str, Any]:
     """All that a run leaves behind, but its timings. `interrupt` restarts it from disk after each episode."""
     store = PolicyStore(folder)
     trainer = Trainer(plan, store)
@@ -53,7 +53,10 @@ def _outcome(plan: Plan, folder: Path, interrupt: bool = False) -> dict[str, Any
         if interrupt:
             checkpoint.save(folder / "checkpoint.npz", trainer.state())
             stopped, trainer = trainer, Trainer(plan, store, checkpoint.load(folder / "checkpoint.npz"))
-            trainer.player, trainer.evaluator = stopped.player, stopped.evaluator  # slow to build, and not on trial
+            trainer.collector, trainer.evaluator = (
+                stopped.collector,
+                stopped.evaluator,
+            )  # slow to build, and not on trial
     return {
         "evaluations": trainer.rows["evaluations"],
         "diagnostics": [row for row in trainer.rows["diagnostics"] if not row[2].endswith("_seconds")],

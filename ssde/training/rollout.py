@@ -1,4 +1,4 @@
-"""Playing a stored policy again."""
+"""Rolling out a stored policy."""
 
 from pathlib import Path
 
@@ -6,12 +6,10 @@ import numpy as np
 from PIL import Image
 
 from ssde.config.settings import Protocol, Sac
-from ssde.records.files import replacing
+from ssde.files import replacing
 from ssde.records.run import Run
-from ssde.tasks.envs import benchmark_env
-from ssde.tasks.sequences import Sequence, Task
-from ssde.training.episodes import Episode, evaluation_episode
-from ssde.training.players import make_player
+from ssde.tasks.envs import find_benchmark
+from ssde.tasks.episodes import Episode, evaluation_episode
 
 STEP_MILLISECONDS = 12.5
 
@@ -21,17 +19,17 @@ def rollout(
 ) -> tuple[list[Episode], list[np.ndarray]]:
     """The first `episodes` of the run's own evaluation, and pictures of the first if `film_every` steps is given."""
     policy, config = run.policy(position, after), run.config
-    sequence = Sequence(config["sequence"], config["benchmark"], tuple(Task(**task) for task in config["tasks"]))
+    benchmark, tasks = find_benchmark(config["benchmark"]), [task["env"] for task in config["tasks"]]
     protocol, task, sampled, frames = Protocol(**config["protocol"]), position - 1, config["evaluation"]["sampled"], []
     if film_every is not None:
         from ssde.tasks.rendering import Filmed
 
-        env = benchmark_env(sequence.benchmark, sequence.tasks[task].env, protocol.action_repeat)
+        env = benchmark.make_env(tasks[task], protocol.action_repeat)
         with Filmed(env, film_every) as filmed:
             evaluation_episode(filmed, policy, config["seed"], task, 0, sampled)
             frames = filmed.frames
-    player = make_player(sequence, protocol, Sac(**config["sac"]))
-    return player.evaluate(task, policy, config["seed"], episodes, sampled), frames
+    collector = benchmark.collector(tasks, protocol, Sac(**config["sac"]))
+    return collector.evaluate(task, policy, config["seed"], episodes, sampled), frames
 
 
 def save_gif(frames: list[np.ndarray], path: Path, film_every: int) -> None:

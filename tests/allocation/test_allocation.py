@@ -7,11 +7,12 @@ from hypothesis import strategies as st
 
 import ssde
 from ssde.allocation import embeddings, masks
-from ssde.allocation.capacity import trainable_shares, trained_share, utilization, weights_in_use
+from ssde.allocation.capacity import trainable_shares, trained_share, utilization
 from ssde.allocation.coding import draw_dictionary, sparse_code
 from ssde.allocation.dictionary_learning import refit
 from ssde.allocation.embeddings import embed, shorten
 from ssde.allocation.masks import AllocationOptions, allocate
+from ssde.allocation.ownership import weights_in_use
 from ssde.config.presets import PRESETS
 from ssde.tasks.descriptions import BUILT_IN, CW10
 

@@ -11,9 +11,9 @@ from ssde.analysis.sensitivity import input_sensitivity
 from ssde.analysis.setting import sort_into_settings
 from ssde.analysis.verdicts import Finding
 from ssde.book import places
-from ssde.records.policy import Policy
+from ssde.nn.actor import ActorConfig, Layer, Network
+from ssde.nn.policy import Policy
 from ssde.records.provenance import cpu_name
-from ssde.sac.actor import Form, Layer, Network
 from tests.helpers import ROOT, write_record
 
 PAPER = Paper(ROOT / "results/paper/values.csv")
@@ -204,6 +204,6 @@ def test_plasticity_by_hand(tmp_path):
 def test_a_policy_that_reads_one_input_is_sensitive_to_its_group_alone(size, column, group):
     first = Layer(np.eye(size, dtype=np.float32)[:, [column]], np.ones(1, np.float32))
     head = Layer(np.full((1, 8), 1e-2, np.float32), np.zeros(8, np.float32))
-    policy = Policy(Network((first, head)), Form(False, False, True, "wide"), "raw", size)
+    policy = Policy(Network((first, head)), ActorConfig(False, False, True, "wide"), "raw", size)
     expected = np.eye(4)[group] * 0.01 * 1e-2 / 3  # one axis of three moves it
     np.testing.assert_allclose(input_sensitivity(policy, np.zeros((5, size))), expected, rtol=1e-2)

@@ -9,7 +9,7 @@ import ssde
 from ssde.analysis import cheetahs, images, returns
 from ssde.analysis.setting import sort_into_settings
 from ssde.book import places
-from ssde.grapa.config import Config
+from ssde.grapa.plan import Config
 from tests.book.made_up import write_table_run
 
 REFERENCE = np.array([1000, 2000, 500, 4000])

@@ -12,7 +12,7 @@ import pytest
 import ssde
 from ssde import book
 from ssde.book import robot
-from ssde.training.experiments import read_experiment
+from ssde.runs.experiments import read_experiment
 from tests.book.made_up import write_job
 from tests.helpers import ROOT, contents
 

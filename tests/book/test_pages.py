@@ -12,11 +12,11 @@ from PIL import Image
 import ssde
 from ssde.analysis import metrics
 from ssde.book import Study, check_parameters
-from ssde.config.request import option_rows
 from ssde.records.freshness import STALE, freshness
 from ssde.records.identity import differences, single_task_settings
 from ssde.records.run import find_runs
-from ssde.training.experiments import read_experiment
+from ssde.runs.experiments import read_experiment
+from ssde.training.plan import option_rows
 from tests.helpers import ROOT
 from tools import headline
 

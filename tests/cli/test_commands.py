@@ -14,7 +14,7 @@ from ssde.bench.simulator import measure_steps
 from ssde.config.settings import Sac
 from ssde.methods import METHODS
 from ssde.sac.hooks import Spec
-from ssde.training.episodes import score
+from ssde.tasks.episodes import score
 from ssde.training.rollout import rollout
 from tests.helpers import ROOT, probe_sequence
 

@@ -4,8 +4,8 @@ from hypothesis import strategies as st
 
 import ssde
 from ssde.config.presets import PRESETS
-from ssde.config.request import option_rows
 from ssde.methods import METHODS, find_method
+from ssde.training.plan import option_rows
 
 
 def test_the_paper_preset_is_table_5():

@@ -20,12 +20,12 @@ from PIL import Image
 
 import ssde
 from ssde.grapa.augment import prepare
-from ssde.grapa.config import Config
 from ssde.grapa.data import loading, readers
-from ssde.grapa.data.files import Shelf
+from ssde.grapa.data.files import DataFolder
 from ssde.grapa.data.images import Images, decode, digest
 from ssde.grapa.data.sources import SOURCES, Preparation
-from ssde.grapa.launch import run
+from ssde.grapa.plan import Config
+from ssde.runs.launch import run
 from tests.helpers import contents
 
 COUNTS = {"train": 30, "test": 10}
@@ -120,7 +120,7 @@ def shelf(tmp_path, monkeypatch):
         folder.mkdir(parents=True)
         for file, content in files.items():
             (folder / file).write_bytes(content)
-        return Shelf(folder.parent, name)
+        return DataFolder(folder.parent, name)
 
     return write
 
@@ -142,10 +142,10 @@ def test_a_reader_and_its_faults(shelf, tmp_path, name, side, seen):
     assert contents(tmp_path) == before  # an archive's "../escaped.txt" went nowhere, and nor did anything else
 
     plan = Config(sequence=name, data=place.root).resolve()
-    lessons, test = loading.load(plan.sequence, plan.data, place.root)[3]
-    assert [sorted(part.labels) for part in (lessons.train, lessons.validation, test)] == [[0, 0, 1, 1], [0, 1], [0, 1]]
+    data, test = loading.load(plan.sequence, plan.data, place.root)[3]
+    assert [sorted(part.labels) for part in (data.train, data.validation, test)] == [[0, 0, 1, 1], [0, 1], [0, 1]]
     assert np.array_equal(np.round(test.pixels[:, 2, 2, 0] / 25), test.labels + 6)
-    assert prepare(test.pixels, lessons.preparation, lessons.shift_and_scale).shape == (2, seen, seen, 3)
+    assert prepare(test.pixels, data.preparation, data.shift_and_scale).shape == (2, seen, seen, 3)
 
     file = next(iter(place.source.files))
     path = place.root / name / file
@@ -196,7 +196,7 @@ def test_a_download_is_checked_and_shows_progress(shelf, tmp_path, monkeypatch, 
     with http.server.HTTPServer(("127.0.0.1", 0), handler) as server:
         threading.Thread(target=server.serve_forever, args=(0.01,), daemon=True).start()
         monkeypatch.setitem(SOURCES, "svhn", SOURCES["svhn"]._replace(base=f"http://127.0.0.1:{server.server_port}/"))
-        mine = Shelf(tmp_path / "new", "svhn", download=True)
+        mine = DataFolder(tmp_path / "new", "svhn", download=True)
         try:
             assert len(readers.read(mine, "train")[0].labels) == 30 and "100%" in capsys.readouterr().err
             (served / "test_32x32.mat").write_bytes(b"altered")
@@ -243,8 +243,8 @@ def test_augmentation_by_hand():
 
 def test_inputs_are_normalised_by_the_training_images():
     plan = Config().resolve()
-    lessons = [task.lessons for task in loading.load(plan.sequence, plan.data, None)]
-    x = np.concatenate([prepare(each.train.pixels, each.preparation, each.shift_and_scale) for each in lessons])
+    data = [task.data for task in loading.load(plan.sequence, plan.data, None)]
+    x = np.concatenate([prepare(each.train.pixels, each.preparation, each.shift_and_scale) for each in data])
     assert [x.mean(), x.std()] == pytest.approx([0, 1], abs=1e-3)
 
 

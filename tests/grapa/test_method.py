@@ -9,24 +9,26 @@ from scipy.special import softmax
 
 import ssde
 from ssde.grapa import a2c, descriptors, masks, search
-from ssde.grapa.config import METHODS, Config, GrapaOptions
 from ssde.grapa.data.images import Images
 from ssde.grapa.data.loading import load
-from ssde.grapa.fitting import Coach, Teacher, distillation
-from ssde.grapa.launch import Course, run
+from ssde.grapa.fitting import Fitter, Teacher, distillation
 from ssde.grapa.networks import ResNet18, new_model
+from ssde.grapa.plan import Config
 from ssde.grapa.search import Trial
+from ssde.grapa.settings import METHODS, GrapaOptions
+from ssde.grapa.trainer import ImageTrainer
+from ssde.runs.launch import run
 from ssde.sac.agent import size
 from tests.helpers import outcome
 
 
-def course_of(method="grapa", **options):
+def trainer_of(method="grapa", **options):
     plan = Config(method, "digits", "smoke", 0, options).resolve()
-    return Course(plan, load(plan.sequence, plan.data, None))
+    return ImageTrainer(plan, load(plan.sequence, plan.data, None))
 
 
-def logged(course, name):
-    return [row[3] for row in course.rows["diagnostics"] if row[2] == name]
+def logged(trainer, name):
+    return [row[3] for row in trainer.rows["diagnostics"] if row[2] == name]
 
 
 def test_complexity_by_hand():
@@ -44,7 +46,7 @@ def test_separability_by_hand():
 
 
 def test_shuffled_labels_are_less_separable():
-    train = course_of().tasks[0].lessons.train
+    train = trainer_of().tasks[0].data.train
     shuffled = train._replace(labels=np.random.default_rng(0).permutation(train.labels))
     (classes, _, apart), (_, _, mixed) = descriptors.describe(train, 2), descriptors.describe(shuffled, 2)
     assert classes == 0.02 and apart > 2 * mixed
@@ -103,15 +105,15 @@ def test_reuse_needs_agreement_in_more_than_half_of_the_epochs():
 
 
 def test_a_planted_conflicting_gradient_is_not_reused(monkeypatch):
-    course, seen, real = course_of(), [], masks.reused
-    course.advance()
+    trainer, seen, real = trainer_of(), [], masks.reused
+    trainer.advance()
     monkeypatch.setattr(masks, "reused", lambda *given: seen.append(given[2][0]) or real(*given))
-    copy.deepcopy(course).advance()  # to learn what the second task's gradient will be
+    copy.deepcopy(trainer).advance()  # to learn what the second task's gradient will be
     conflicting = "Conv_2/kernel"
-    course.learner.gradients = {name: -each if name == conflicting else each for name, each in seen[0].items()}
-    course.advance()
-    for name, kernel in course.learner.model(1)[0].weights.kernels.items():
-        of_the_first = kernel[course.learner.owners[name] == 0]
+    trainer.learner.gradients = {name: -each if name == conflicting else each for name, each in seen[0].items()}
+    trainer.advance()
+    for name, kernel in trainer.learner.model(1)[0].weights.kernels.items():
+        of_the_first = kernel[trainer.learner.owners[name] == 0]
         assert of_the_first.size and (not of_the_first.any() if name == conflicting else of_the_first.all())
 
 
@@ -126,27 +128,27 @@ def test_pruning_keeps_the_largest_free_weights(rate, seed):
 
 @pytest.mark.parametrize("method", METHODS)
 def test_earlier_logits_stay_bit_identical_in_all_but_lwf(method):
-    course, first = course_of(method), []
+    trainer, first = trainer_of(method), []
     for task in range(3):
-        course.advance()
-        first.append(course.logits(task))
-    unchanged = [np.array_equal(course.logits(task), first[task]) for task in (0, 1)]
-    assert unchanged == [method != "lwf"] * 2 and any(logged(course, "logit_drift")) == (method == "lwf")
+        trainer.advance()
+        first.append(trainer.logits(task))
+    unchanged = [np.array_equal(trainer.logits(task), first[task]) for task in (0, 1)]
+    assert unchanged == [method != "lwf"] * 2 and any(logged(trainer, "logit_drift")) == (method == "lwf")
     if method == "packnet":
-        assert logged(course, "free_share") == pytest.approx([0.75, 0.75**2, 0.75**3], abs=0.002)
+        assert logged(trainer, "free_share") == pytest.approx([0.75, 0.75**2, 0.75**3], abs=0.002)
     if method in ("packnet", "grapa-reuse-all"):
-        assert logged(course, "reused_share") == [1, 1]
+        assert logged(trainer, "reused_share") == [1, 1]
 
 
 def test_test_images_never_reach_the_search():
-    plain, spoiled = course_of(), course_of()
+    plain, spoiled = trainer_of(), trainer_of()
     spoiled.tasks = [task._replace(test=Images(255 - task.test.pixels, 1 - task.test.labels)) for task in plain.tasks]
-    for course in (plain, spoiled) * 2:
-        course.advance()
+    for trainer in (plain, spoiled) * 2:
+        trainer.advance()
     assert plain.rows["evaluations"] != spoiled.rows["evaluations"]
     assert plain.rows["diagnostics"] == spoiled.rows["diagnostics"] and len(logged(plain, "tried_rate")) == 6
     for task in plain.tasks:
-        parts = [{image.tobytes() for image in part.pixels} for part in (*task.lessons[:2], task.test)]
+        parts = [{image.tobytes() for image in part.pixels} for part in (*task.data[:2], task.test)]
         assert len(set.union(*parts)) == sum(map(len, parts))
 
 
@@ -160,11 +162,11 @@ def test_distillation_by_hand():
 def test_resnet_18_has_its_known_size_and_trains():
     full = new_model(ResNet18(64), np.random.default_rng(0), 10)
     assert size(full.weights) == 11_173_962
-    course = course_of()
-    coach = Coach(ResNet18(2), course.plan.training, course.tasks[0].lessons, np.random.default_rng(0))
-    model = new_model(coach.backbone, coach.rng, 2)
-    trained = coach.fit(model, None, 12)
-    assert coach.accuracy(trained) >= 0.85
+    trainer = trainer_of()
+    fitter = Fitter(ResNet18(2), trainer.plan.training, trainer.tasks[0].data, np.random.default_rng(0))
+    model = new_model(fitter.backbone, fitter.rng, 2)
+    trained = fitter.fit(model, None, 12)
+    assert fitter.accuracy(trained) >= 0.85
     assert all((trained.weights.kernels[name] != kernel).any() for name, kernel in model.weights.kernels.items())
 
 
@@ -186,13 +188,16 @@ def test_a_full_network_says_so_and_keeps_its_results(tmp_path, cli):
 
 @pytest.mark.parametrize("method", ["grapa", "lwf", "separate"])
 def test_a_stopped_run_resumes_exactly(tmp_path, monkeypatch, method):
-    config, advance = Config(method, preset="smoke"), Course.advance
+    config, advance = Config(method, preset="smoke"), ImageTrainer.advance
     run(config, tmp_path / "whole")
     with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt, match="task 3"):
         patch.setattr(
-            Course,
+            ImageTrainer,
             "advance",
-            lambda self, pulse: (self.done == 2 and signal.raise_signal(signal.SIGTERM), advance(self, pulse)),
+            lambda self, check_stop: (
+                self.tasks_finished == 2 and signal.raise_signal(signal.SIGTERM),
+                advance(self, check_stop),
+            ),
         )
         run(config, tmp_path / "broken")
     assert ssde.load_run(tmp_path / "broken").status == "interrupted"

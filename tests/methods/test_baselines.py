@@ -16,13 +16,31 @@ from ssde.methods.agem import project
 from ssde.methods.base import NO_KEY
 from ssde.methods.ewc import Ewc
 from ssde.methods.mas import Mas
-from ssde.records.policy import Policy, PolicyStore
-from ssde.sac.actor import Layer, gaussian
+from ssde.nn.actor import Layer, gaussian
+from ssde.nn.policy import Policy
+from ssde.records.policy import PolicyStore
 from ssde.sac.hooks import Actor, Spec
 from ssde.sac.learning import learn
-from ssde.training.fixed_data import context_at, fingerprint, start_of_task
+from ssde.training.fixed_data import context_at, made_up_buffer, start_of_task
 from ssde.training.loop import Trainer
 from tests.helpers import probe_sequence
+
+
+def fingerprint(plan):
+    """The losses of a few updates in each of two tasks, with every host hook called on the way."""
+    method, agent, buffer = start_of_task(plan)
+    found = []
+    for task in (0, 1):
+        if task:
+            method, agent = method.end_task(agent, context_at(plan, buffer, task - 1, 1))
+            method, agent = method.begin_task(agent, context_at(plan, buffer, task))
+            buffer = made_up_buffer(method.spec, task)
+        for share in (0.5, 1.0):
+            context = context_at(plan, buffer, task, share)
+            agent, losses = learn(agent, method.for_updates(), buffer, task, context.rng, 1, plan.sac.learning_rate)
+            method, agent = method.after_episode(agent, context)
+            found += losses
+    return found
 
 
 def at_task(method, task, **options):

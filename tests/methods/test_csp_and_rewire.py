@@ -11,8 +11,8 @@ import ssde
 from ssde.methods import csp, rewire
 from ssde.methods.base import NO_KEY
 from ssde.methods.soft_sort import order_of, permutation, scores_of
+from ssde.nn.actor import Layer, gaussian
 from ssde.records.policy import PolicyStore
-from ssde.sac.actor import Layer, gaussian
 from ssde.training.fixed_data import context_at, start_of_task
 from ssde.training.loop import Trainer
 from tests.helpers import probe_sequence
@@ -94,7 +94,7 @@ def test_csp_grows_for_an_opposite_task_and_not_for_a_repeated_one(tmp_path):
 def test_trials_are_paid_for_from_the_budget(tmp_path, method):
     plan = ssde.Config(method, probe_sequence(tmp_path, "Follow", "Oppose"), "smoke").resolve()
     trainer, played = Trainer(plan, PolicyStore(tmp_path)), []
-    env = trainer.player._envs
+    env = trainer.collector._envs
     for task in (0, 1):
         step = env[task].step
         env[task].step = lambda action, task=task, step=step: played.append(task) or step(action)

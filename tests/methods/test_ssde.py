@@ -10,12 +10,16 @@ from ssde.allocation import masks
 from ssde.allocation.subnetwork import gather, scatter
 from ssde.bench.masked import MaskedSsde
 from ssde.config.presets import PRESETS
-from ssde.methods import dormant
+from ssde.methods import subnetworks
 from ssde.methods.base import NO_KEY
-from ssde.sac.actor import Form, Layer, Network, gaussian
-from ssde.sac.agent import Trained
+from ssde.methods.ssde import redo_scores, sensitivity_scores
+from ssde.methods.ssde_options import RELEASED
+from ssde.methods.ssde_released import released_weights
+from ssde.nn.actor import ActorConfig, Layer, Network, gaussian
+from ssde.sac.agent import TrainState
 from ssde.sac.learning import learn
 from ssde.training.fixed_data import context_at, start_of_task
+from tests.helpers import ROOT, outcome, probe_sequence
 
 UNPADDED = {"steps_per_task": 10**6}
 RELEASE_FORM = {"sac.double_tanh": True, "sac.mean_bias": False, "sac.std_range": "narrow", "sac.average_tails": True}
@@ -74,9 +78,9 @@ def test_eq_8_by_hand():
     network = Network(
         (Layer(np.array([[1.0, 2.0, 0.0], [0.0, 1.0, 1.0]]), np.ones(3)), Layer(np.ones((3, 2)), np.zeros(2)))
     )
-    x, form = np.array([[1.0, 2.0], [3.0, 6.0]]), Form(False, False, True, "wide")
-    np.testing.assert_allclose(dormant.sensitivity_scores(network, form, x)[0], np.array([2, 8, 4]) * 3 / 14)
-    np.testing.assert_allclose(dormant.redo_scores(network, form, x)[0], np.array([3, 9, 5]) * 3 / 17)
+    x, form = np.array([[1.0, 2.0], [3.0, 6.0]]), ActorConfig(False, False, True, "wide")
+    np.testing.assert_allclose(sensitivity_scores(network, form, x)[0], np.array([2, 8, 4]) * 3 / 14)
+    np.testing.assert_allclose(redo_scores(network, form, x)[0], np.array([3, 9, 5]) * 3 / 17)
 
 
 def test_a_planted_dormant_unit_and_only_it_is_reset():
@@ -86,7 +90,7 @@ def test_a_planted_dormant_unit_and_only_it_is_reset():
     unit = int(np.flatnonzero(method.free[2].weight[:count, 0])[0])
     params[1].weight[:, unit], params[1].bias[unit] = 0, 5  # loud, but deaf to the input
     ones = jax.tree.map(np.ones_like, params)
-    agent = agent._replace(actor=Trained(params, agent.actor.adam._replace(mu=ones, nu=ones)))
+    agent = agent._replace(actor=TrainState(params, agent.actor.adam._replace(mu=ones, nu=ones)))
 
     actor = method.after_episode(agent, context_at(plan, buffer, 2, 0.5))[1].actor
     expected = jax.tree.map(lambda leaf: np.zeros(leaf.shape, bool), params)
@@ -112,9 +116,7 @@ def test_a_planted_dormant_unit_and_only_it_is_reset():
 
 def test_the_released_reset_restores_more_than_the_paper_says():
     network = Network(tuple(Layer(np.ones((2, n)), np.ones(n)) for n in (2, 2, 4)))
-    first, second, head = dormant.released_weights(
-        network, [np.array(u) for u in ([True, False], [False] * 2, [False, True])]
-    )
+    first, second, head = released_weights(network, [np.array(u) for u in ([True, False], [False] * 2, [False, True])])
     assert first.weight.tolist() == [[True, False]] * 2
     assert second.weight.all()
     assert head.weight.tolist() == [[False, True, True, True]] * 2
@@ -124,7 +126,7 @@ def test_the_released_reset_restores_more_than_the_paper_says():
 def test_the_release_shares_biases_and_the_spread_and_distils():
     plan, method, agent, buffer = third_task("ssde-released", **{"ssde.distil": 1})
     used = method.units[:2, 0].any(axis=0)[method.units[2, 0]]
-    np.testing.assert_allclose(method.strength[0].bias[: len(used)], np.where(used, 0.3, 1))
+    np.testing.assert_array_equal(method.frozen[0].bias[: len(used)], used)
     assert method.free[-1].weight[: method.units[2, -1].sum(), 4:].all()
     _, std = gaussian(method.policy(agent.actor.params, 2), method.spec.form, buffer.latest(50).observation)
     assert 0.6 < std.mean() < 1.2  # from 0.22
@@ -148,5 +150,33 @@ def test_no_parameter_of_the_head_belongs_to_one_task(smoke_run):
 
 def test_a_run_times_its_own_allocation(monkeypatch):
     third_task()
-    monkeypatch.setattr(masks, "time", SimpleNamespace(perf_counter=itertools.count().__next__))
-    assert third_task()[1].seconds.tolist() == [2, 2, 2]  # one tick for each dictionary
+    monkeypatch.setattr(subnetworks, "time", SimpleNamespace(perf_counter=itertools.count().__next__))
+    assert third_task()[1].seconds.tolist() == [1, 1, 1]
+
+
+def test_the_release_s_switches_work_on_ssde_and_on_its_subclasses(tmp_path):
+    (tmp_path / "mine.py").write_text("from ssde.methods.ssde import Ssde\nclass Mine(Ssde):\n    notes: int = 0")
+    sequence = probe_sequence(tmp_path, "Follow", "Oppose")
+
+    def trained(name, method, options):
+        config = ssde.Config(method, sequence, "smoke", 0, {"steps_per_task": 100} | options)
+        return outcome(ssde.run(config, tmp_path / name).folder)
+
+    released = trained("a", "ssde-released", {})
+    assert released == trained("b", "ssde", RELEASED) == trained("c", f"{tmp_path}/mine.py:Mine", RELEASED)
+    off = {name: ssde.Config().resolve().record()["options"][name.partition(".")[2]] for name in RELEASED}
+    assert released != trained("d", "ssde", {}) == trained("e", "ssde-released", off)
+
+
+@pytest.mark.parametrize("name", [name for name in RELEASED if name[5:] not in masks.AllocationOptions.model_fields])
+def test_each_switch_alone_brings_in_the_code_that_reads_it(name):
+    assert ssde.Config(options={name: RELEASED[name]}).resolve().method_class.__name__ == "SsdeReleased"
+
+
+def test_another_allocation_takes_one_method(tmp_path):
+    example = ROOT / "examples/random_masks.py"
+    _, method, *_ = third_task(f"{example}:RandomMasks")
+    assert method.units.shape == (3, 2, 48) and method.units.sum(-1).tolist() == [[16, 16]] * 3
+    (tmp_path / "bad.py").write_text(example.read_text().replace("width // 3", "0"))
+    with pytest.raises(ssde.UserError, match="a unit in every layer"):
+        third_task(f"{tmp_path}/bad.py:RandomMasks")

@@ -15,7 +15,7 @@ from ssde.analysis.groups import group_runs
 from ssde.records import provenance, sources
 from ssde.records.status import announce
 from ssde.revisions import REVISIONS
-from ssde.training.experiments import Job, expand
+from ssde.runs.experiments import Job, expand
 from ssde.training.origin import origin_of
 from tests.helpers import contents, write_record
 from tools.released_runs import stop_after
@@ -51,7 +51,7 @@ def test_an_edit_of_a_user_s_code_is_refused_on_skip_resume_and_report(own_code,
     out = tmp_path / "runs"
     done, half, later = (out / Job.of(own_code(seed)).folder for seed in range(3))
     ssde.run(own_code(0), done)
-    stop_after(5, ssde.run, own_code(1), half)
+    stop_after(5, own_code(1), half)
     assert freshness(cli, out) == ["fresh", "fresh"]
     assert str(tmp_path) not in (done / "run.json").read_text()
 

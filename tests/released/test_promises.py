@@ -11,13 +11,13 @@ import pytest
 
 import ssde
 from ssde.config.options import build_sections, flatten
-from ssde.config.presets import preset_values
 from ssde.config.settings import SECTIONS, Budget
-from ssde.grapa import config as grapa
-from ssde.grapa import launch
+from ssde.grapa import settings as grapa
+from ssde.grapa.plan import Config as ImageConfig
+from ssde.records import checkpoint, checkpoint_tags
 from ssde.records.run import FORMAT_VERSION, TABLES
 from ssde.revisions import REVISIONS
-from ssde.training import checkpoint, checkpoint_tags
+from ssde.tasks.envs import find_benchmark
 from tools import released_interface
 from tools.released_runs import OUTPUTS, RUNS, STORED
 
@@ -60,12 +60,12 @@ def test_a_stored_policy_acts_as_it_did(stored):
         np.testing.assert_allclose(now, [then["mean"], then["std"]], rtol=1e-4, atol=1e-5)
 
 
-def goes_on(train, config, folder):
+def goes_on(config, folder):
     before = ssde.load_run(folder)
     assert before.status == "interrupted"
     lengths = {name: len([*csv.reader((folder / f"{name}.csv").read_text().splitlines())]) - 1 for name in TABLES}
     tables = {name: getattr(before, name) for name in TABLES}
-    after = train(config, folder)
+    after = ssde.run(config, folder)
     assert after.finished and after.record["format_version"] == FORMAT_VERSION
     for name, old in tables.items():
         new = getattr(after, name)
@@ -79,7 +79,7 @@ def goes_on(train, config, folder):
 def test_a_stored_run_opens_whole_and_goes_on(stored, name, tmp_path, cli, monkeypatch):
     for part, number in ssde.load_run(stored / name).record.get("revisions", {}).items():
         monkeypatch.setitem(REVISIONS, part, number)  # a stale run opens, but is not resumed
-    goes_on(*RUNS[name], shutil.copytree(stored / name, tmp_path / name))
+    goes_on(RUNS[name], shutil.copytree(stored / name, tmp_path / name))
     assert cli("report", tmp_path)[0] == 0
 
 
@@ -97,11 +97,11 @@ def test_every_method_s_half_done_run_of_format_1_goes_on(name, tmp_path, cli):
     )
     kind, method = name.replace("plugin", "Keeper").split("/")
     if kind == "grapa":
-        run = goes_on(launch.run, grapa.Config(method, "digits", "smoke", 0), tmp_path / name)
+        run = goes_on(ImageConfig(method, "digits", "smoke", 0), tmp_path / name)
     else:
         method = f"{tmp_path}/plugin.py:Keeper" if method == "Keeper" else method
         config = ssde.Config(method, tmp_path / "two.yaml", "smoke", 0)
-        run = goes_on(ssde.run, config, tmp_path / name)
+        run = goes_on(config, tmp_path / name)
         assert not config.resolve().method_class.never_forgets or run.diagnostic("mean_drift")["value"].tolist() == [0]
     assert json.loads(cli("status", tmp_path, "--json")[1])["runs"][0]["freshness"] == "unknown"
     assert cli("report", tmp_path)[0] == 0
@@ -123,7 +123,7 @@ class Moved(NamedTuple):
 @pytest.mark.parametrize("stored", FORMATS, ids=lambda path: path.name)
 def test_a_checkpoint_opens_after_a_class_has_moved(stored, monkeypatch):
     monkeypatch.setitem(checkpoint_tags.TAGS, "layer", f"{__name__}.Moved")
-    monkeypatch.delattr("ssde.sac.actor.Layer")
+    monkeypatch.delattr("ssde.nn.actor.Layer")
     monkeypatch.delattr("optax._src.transform.ScaleByAdamState")
     assert type(checkpoint.load(stored / "robot/checkpoint.npz")["agent"].actor.params[0]) is Moved
 
@@ -134,5 +134,5 @@ def test_no_released_preset_has_changed_a_value():
         if benchmark == "images":
             now = build_sections(grapa.SCHEMA, grapa.PRESETS[preset])
         else:
-            now = build_sections({"": Budget, **SECTIONS}, preset_values(preset, benchmark))
+            now = build_sections({"": Budget, **SECTIONS}, find_benchmark(benchmark).preset_values(preset))
         assert values.items() <= flatten(now).items(), name

@@ -8,8 +8,10 @@ import pytest
 
 from ssde.methods.ssde import Ssde
 from ssde.revisions import REVISIONS
+from ssde.tasks import collectors
+from ssde.tasks.envs import BENCHMARKS
 from ssde.tasks.metaworld import ContinualWorldEnv
-from ssde.training import evaluation, players
+from ssde.training import evaluation
 from tools import reference_runs
 from tools.reference_runs import CASES, FILE, changed, revisions, stored
 
@@ -41,8 +43,8 @@ def no_resets(monkeypatch):
 
 
 def other_episodes(monkeypatch):
-    play = players.evaluation_episode
-    monkeypatch.setattr(players, "evaluation_episode", lambda env, policy, seed, *rest: play(env, policy, 1, *rest))
+    play = collectors.evaluation_episode
+    monkeypatch.setattr(collectors, "evaluation_episode", lambda env, policy, seed, *rest: play(env, policy, 1, *rest))
 
 
 def last_step_counts_as_any(monkeypatch):
@@ -88,3 +90,7 @@ def test_an_old_revision_s_values_cannot_be_made_again(tmp_path, monkeypatch):
 def test_a_missing_or_moved_series_is_a_departure():
     found = reference_runs.departures({"a": [1, 2.1], "b": [1], "new": [5]}, {"a": [1, 2], "b": [1, 1], "c": [0]})
     assert found == {"a": pytest.approx(0.05), "b": np.inf, "c": np.inf}
+
+
+def test_every_built_in_benchmark_has_a_revision():
+    assert {f"benchmark/{name}" for name in BENCHMARKS} < set(REVISIONS)

@@ -4,14 +4,14 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 from scipy.stats import norm
+from ssde.sac.norm import layer_norm
 
 import ssde
+from ssde.nn.actor import ActorConfig, Layer, Network, gaussian
+from ssde.nn.initial import new_layer
 from ssde.records.policy import PolicyStore
-from ssde.sac.actor import Form, Layer, Network, gaussian
-from ssde.sac.agent import Trained
-from ssde.sac.initial import new_layer
+from ssde.sac.agent import TrainState
 from ssde.sac.losses import squash
-from ssde.sac.norm import layer_norm
 from ssde.sac.replay import Buffer, n_step_transitions
 from ssde.training.loop import Trainer
 from tests.helpers import probe_sequence
@@ -85,7 +85,7 @@ def test_the_log_density_by_the_change_of_variables():
 
 def test_the_release_s_actor_by_hand():
     layers = Layer(np.array([[1.0, 3.0]]), np.zeros(2)), Layer(np.array([[0.0, 0.0], [1.0, 0.0]]), np.array([5.0, 0.0]))
-    mean, std = gaussian(Network(layers), Form(True, True, False, "narrow"), np.array([1.0]))
+    mean, std = gaussian(Network(layers), ActorConfig(True, True, False, "narrow"), np.array([1.0]))
     assert (mean[0], std[0]) == pytest.approx((np.tanh(np.tanh(1)), np.log(2)), rel=1e-5)
 
 
@@ -95,7 +95,7 @@ def test_new_weights_have_the_stated_variance():
 
 
 def test_momentum_cannot_move_a_frozen_weight():
-    moving = Trained.fresh(np.ones(2, np.float32)).step(np.ones(2, np.float32), 0.1)
+    moving = TrainState.fresh(np.ones(2, np.float32)).step(np.ones(2, np.float32), 0.1)
     after = moving.step(np.zeros(2, np.float32), 0.1, np.array([False, True]))
     assert after.params[0] == moving.params[0] > after.params[1]
 

@@ -9,12 +9,12 @@ import pytest
 from jax.interpreters import partial_eval
 
 import ssde
+from ssde.nn.features import features
+from ssde.records import checkpoint
 from ssde.records.policy import PolicyStore
 from ssde.tasks import cheetah, cheetah_tasks
 from ssde.tasks.cheetah_tasks import STEP_SECONDS, Changes, changes_of
-from ssde.tasks.features import features
 from ssde.tasks.sequences import find_sequence
-from ssde.training import checkpoint
 from ssde.training.loop import Trainer
 from ssde.training.rollout import rollout
 
@@ -136,7 +136,7 @@ def test_a_run_on_cheetahs(subtests, tmp_path, cli):
 
     with subtests.test("a trial is the start of an episode with mean actions"):
         rng, policy = ssde.seeds.stream(0, "evaluation", 1, 0), run.policy(2)
-        assert trainer.player.try_out(1, policy, rng, 70) == pytest.approx(first.rewards[:70].sum(), abs=1e-4)
+        assert trainer.collector.try_out(1, policy, rng, 70) == pytest.approx(first.rewards[:70].sum(), abs=1e-4)
 
 
 def test_the_scenarios_and_their_names():
@@ -159,9 +159,9 @@ def test_the_scenarios_and_their_names():
         (["halfcheetah:"], {}, "Unknown cheetah"),
         (["halfcheetah:moon_hugegravity"], {}, "gravity twice"),
         (["halfcheetah:moon", "push"], {}, "different spaces"),
-        (["halfcheetah:moon"], {"protocol.features": "relative"}, "metaworld tasks"),
-        (["push"], {"protocol.features": "scaled"}, "brax tasks"),
-        (["push"], {"protocol.envs": 2}, "cheetah"),
+        (["halfcheetah:moon"], {"protocol.features": "relative"}, "Use raw or scaled"),
+        (["push"], {"protocol.features": "scaled"}, "Use raw or relative"),
+        (["push"], {"protocol.envs": 2}, "brax-spring tasks"),
     ],
 )
 def test_a_mistake_is_named(tmp_path, tasks, options, message):

@@ -15,8 +15,8 @@ from metaworld.utils import reward_utils
 
 import ssde
 from ssde.bench.simulator import reset_like, stock_env
+from ssde.nn.features import features
 from ssde.tasks.descriptions import CW10, DESCRIPTIONS
-from ssde.tasks.features import features
 from ssde.tasks.metaworld import ContinualWorldEnv
 from ssde.tasks.metaworld_fast import FAST_TASKS
 

@@ -3,10 +3,10 @@ import numpy as np
 import pytest
 
 import ssde
+from ssde.records import checkpoint
 from ssde.records.policy import PolicyStore
 from ssde.sac.update import jitted_update
-from ssde.training import checkpoint
-from ssde.training.episodes import Episode, score
+from ssde.tasks.episodes import Episode, score
 from ssde.training.loop import Trainer
 from tests.helpers import outcome, probe_sequence
 

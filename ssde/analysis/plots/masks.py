@@ -7,7 +7,7 @@ from matplotlib.colors import ListedColormap
 from matplotlib.figure import Figure
 from matplotlib.patches import Patch
 
-from ssde.allocation.capacity import weights_in_use
+from ssde.allocation.ownership import weights_in_use
 from ssde.analysis.plots.style import BLUE, GREEN, ORANGE, PAPER, PURPLE, VERMILION, new_figure
 
 _UNUSED = "#F4F4F4"

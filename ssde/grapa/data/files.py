@@ -21,7 +21,7 @@ _ARCHIVE_FAULTS = (zlib.error, zipfile.BadZipFile, tarfile.TarError)
 
 
 @dataclass(frozen=True)
-class Shelf:
+class DataFolder:
     """One data set's files, in the folder `root / name`."""
 
     root: Path

@@ -7,13 +7,13 @@ import numpy as np
 from sklearn.datasets import load_digits
 
 from ssde.errors import UserError
-from ssde.grapa.config import DataOptions
 from ssde.grapa.data import readers
-from ssde.grapa.data.files import Shelf
+from ssde.grapa.data.files import DataFolder
 from ssde.grapa.data.images import Images, digest
 from ssde.grapa.data.own import TEST_SHARE, read_own
 from ssde.grapa.data.sequences import DIGITS, OWN, SUBSET, Sequence, data_folder
 from ssde.grapa.data.sources import SOURCES, Preparation
+from ssde.grapa.settings import DataOptions
 
 SUBSET_TRAIN, SUBSET_TEST = 300, 200
 SUBSET_CLASSES = (
@@ -29,7 +29,7 @@ SUBSET_DIGESTS = {
 }
 
 
-class Lessons(NamedTuple):
+class TrainingData(NamedTuple):
     """All that a method may see of a task. The test images are kept apart from it."""
 
     train: Images
@@ -41,7 +41,7 @@ class Lessons(NamedTuple):
 
 
 class TaskData(NamedTuple):
-    lessons: Lessons
+    data: TrainingData
     test: Images
 
 
@@ -56,7 +56,7 @@ def load(sequence: Sequence, options: DataOptions, data: Path | None, download: 
         statistics = np.full((2, 1), 0.5, np.float32) if preparation.unit_range else _statistics(train.pixels)
         for task in (task for task in sequence.tasks if task.dataset == dataset):
             first, second, third = (_renumbered(images, task.classes) for images in (train, validation, test))
-            tasks.append(TaskData(Lessons(first, second, len(task.classes), preparation, statistics), third))
+            tasks.append(TaskData(TrainingData(first, second, len(task.classes), preparation, statistics), third))
     return tasks
 
 
@@ -70,25 +70,25 @@ def _images(sequence: str, dataset: str, options: DataOptions, data: Path | None
         return read_own(root, options.side)
     if not (root.is_dir() or (download and not root.exists())):
         raise UserError(f"{root} is not a folder. Name the folder with the data sets, or a new one and --download.")
-    shelf = Shelf(root, dataset, download)
-    return subset(shelf) if sequence == SUBSET else tuple(readers.read(shelf, "train", "test"))
+    folder = DataFolder(root, dataset, download)
+    return subset(folder) if sequence == SUBSET else tuple(readers.read(folder, "train", "test"))
 
 
-def subset(shelf: Shelf) -> tuple[Images, Images]:
+def subset(folder: DataFolder) -> tuple[Images, Images]:
     """The chapter's fixed selection: of each class, the first 300 training images and the first 200 test images.
 
     Both come from KMNIST's test file, one after the other. TinyImageNet gives ten classes, with 50 test images each.
     """
-    if shelf.name == "kmnist":
-        (train,) = readers.read(shelf, "test")
+    if folder.name == "kmnist":
+        (train,) = readers.read(folder, "test")
         test = train.of_each_class(slice(SUBSET_TRAIN, None))
-    elif shelf.name == "tiny-imagenet":
-        train, test = readers.tiny_imagenet(shelf, ("train", "test"), SUBSET_CLASSES).values()
+    elif folder.name == "tiny-imagenet":
+        train, test = readers.tiny_imagenet(folder, ("train", "test"), SUBSET_CLASSES).values()
     else:
-        train, test = readers.read(shelf, "train", "test")
+        train, test = readers.read(folder, "train", "test")
     train, test = train.of_each_class(slice(SUBSET_TRAIN)), test.of_each_class(slice(SUBSET_TEST))
-    if digest(train, test) != SUBSET_DIGESTS[shelf.name]:
-        raise shelf.wrong("the subset's images differ from those of the official files")
+    if digest(train, test) != SUBSET_DIGESTS[folder.name]:
+        raise folder.wrong("the subset's images differ from those of the official files")
     return train, test
 
 
@@ -98,7 +98,7 @@ def _renumbered(images: Images, classes: range) -> Images:
 
 
 def _statistics(pixels: np.ndarray) -> np.ndarray:
-    """Each channel's mean and spread. Counting byte values needs no copy of a large set in floats."""
+    """Each channel's mean and standard deviation. Counting byte values needs no copy of a large set in floats."""
     values, found = np.arange(256) / 255, []
     for channel in range(pixels.shape[-1]):
         chunks = np.array_split(pixels[..., channel], 1 + len(pixels) // 1000)

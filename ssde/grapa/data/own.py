@@ -61,5 +61,5 @@ def _read(classes: Listing, side: int) -> Images:
             try:
                 pairs.append((decode(path.read_bytes(), side), label))
             except (OSError, ValueError) as error:
-                raise UserError(f"Cannot read {path} ({error}). Mend it or remove it.") from None
+                raise UserError(f"Cannot read {path} ({error}). Fix it or remove it.") from None
     return Images.of(pairs)

@@ -8,7 +8,7 @@ from collections.abc import Callable, Sequence
 import numpy as np
 import scipy.io
 
-from ssde.grapa.data.files import Shelf, members, unzipped
+from ssde.grapa.data.files import DataFolder, members, unzipped
 from ssde.grapa.data.images import Images, decode, digest
 
 Splits = dict[str, Images]
@@ -26,13 +26,13 @@ def parse_idx(content: bytes) -> np.ndarray:
     return values.reshape(shape)
 
 
-def _idx_family(shelf: Shelf, splits: Sequence[str]) -> Splits:
+def _idx_family(folder: DataFolder, splits: Sequence[str]) -> Splits:
     def array(split: str, part: str, axes: int) -> np.ndarray:
         prefixes = ("train-", "qmnist-train-") if split == "train" else ("t10k-", "qmnist-test-")
-        official = next(name for name in shelf.source.files if name.startswith(prefixes) and part in name)
+        official = next(name for name in folder.source.files if name.startswith(prefixes) and part in name)
         plain = official.removesuffix(".gz")
-        numpy_form = f"{shelf.name}-{split}-{'imgs' if part == 'images' else part}.npz"  # KMNIST also comes so
-        with shelf.opening(official, plain, plain.replace("-idx", ".idx"), numpy_form) as path:
+        numpy_form = f"{folder.name}-{split}-{'imgs' if part == 'images' else part}.npz"  # KMNIST also comes so
+        with folder.opening(official, plain, plain.replace("-idx", ".idx"), numpy_form) as path:
             if path.suffix.lower() == ".npz":
                 with path.open("rb") as file:
                     values = np.lib.npyio.NpzFile(file, allow_pickle=False)["arr_0"]
@@ -44,24 +44,24 @@ def _idx_family(shelf: Shelf, splits: Sequence[str]) -> Splits:
 
     def labels(split: str) -> np.ndarray:
         # QMNIST's have eight columns, of which the first is the class.
-        return array(split, "labels", 2)[:, 0] if shelf.name == "qmnist" else array(split, "labels", 1)
+        return array(split, "labels", 2)[:, 0] if folder.name == "qmnist" else array(split, "labels", 1)
 
     return {split: Images(array(split, "images", 3)[..., None], labels(split).astype(int)) for split in splits}
 
 
-def _svhn(shelf: Shelf, splits: Sequence[str]) -> Splits:
+def _svhn(folder: DataFolder, splits: Sequence[str]) -> Splits:
     found = {}
     for split in splits:
-        with shelf.opening(f"{split}_32x32.mat") as path:
+        with folder.opening(f"{split}_32x32.mat") as path:
             content = scipy.io.loadmat(path)
             found[split] = Images(content["X"].transpose(3, 0, 1, 2), content["y"][:, 0].astype(int) % 10)  # 10 is 0
     return found
 
 
-def _cifar(shelf: Shelf, splits: Sequence[str]) -> Splits:
+def _cifar(folder: DataFolder, splits: Sequence[str]) -> Splits:
     names = {"train": [f"data_batch_{number}.bin" for number in range(1, 6)], "test": ["test_batch.bin"]}
     found = {}
-    with shelf.opening("cifar-10-binary.tar.gz", "cifar-10-binary.tar", "cifar-10-batches-bin") as path:
+    with folder.opening("cifar-10-binary.tar.gz", "cifar-10-binary.tar", "cifar-10-batches-bin") as path:
         batches = {name.rpartition("/")[2]: read() for name, read in members(path) if name.endswith(".bin")}
         for split in splits:
             # A record is the label, then the red, green and blue planes.
@@ -74,25 +74,25 @@ def _cifar(shelf: Shelf, splits: Sequence[str]) -> Splits:
     return found
 
 
-def _food(shelf: Shelf, splits: Sequence[str]) -> Splits:
+def _food(folder: DataFolder, splits: Sequence[str]) -> Splits:
     pictures, lists = {}, {}
-    with shelf.opening("food-101.tar.gz", "food-101.tar", "food-101") as path:
+    with folder.opening("food-101.tar.gz", "food-101.tar", "food-101") as path:
         for name, read in members(path):
             if match := re.search(r"/images/([^/.]+/[^/.]+)\.jpg$", name):
                 pictures[match[1]] = _picture(name, read(), 72)
             elif match := re.search(r"/meta/(train|test)\.json$", name):
                 lists[match[1]] = json.loads(read())
-        classes = list(enumerate(sorted(lists["train"])[: shelf.source.classes]))
+        classes = list(enumerate(sorted(lists["train"])[: folder.source.classes]))
         return {
             split: Images.of((pictures[entry], label) for label, name in classes for entry in lists[split][name])
             for split in splits
         }
 
 
-def tiny_imagenet(shelf: Shelf, splits: Sequence[str], classes: Sequence[str] | None = None) -> Splits:
+def tiny_imagenet(folder: DataFolder, splits: Sequence[str], classes: Sequence[str] | None = None) -> Splits:
     """Classes are numbered alphabetically, among `classes` if given. `test/` has no labels, so `val/` is the test."""
     train, test, test_classes = {}, {}, {}
-    with shelf.opening("tiny-imagenet-200.zip", "tiny-imagenet-200") as path:
+    with folder.opening("tiny-imagenet-200.zip", "tiny-imagenet-200") as path:
         for name, read in members(path):
             if match := re.search(r"/train/(\w+)/images/\1_(\d+)\.JPEG$", name):
                 if classes is None or match[1] in classes:
@@ -119,7 +119,7 @@ def _picture(name: str, content: bytes, side: int) -> np.ndarray:
         raise ValueError(f"{name}: {error}") from None
 
 
-_READERS: dict[str, Callable[[Shelf, Sequence[str]], Splits]] = {
+_READERS: dict[str, Callable[[DataFolder, Sequence[str]], Splits]] = {
     "svhn": _svhn,
     "cifar-10": _cifar,
     "food-101": _food,
@@ -127,15 +127,15 @@ _READERS: dict[str, Callable[[Shelf, Sequence[str]], Splits]] = {
 }
 
 
-def read(shelf: Shelf, *splits: str) -> list[Images]:
+def read(folder: DataFolder, *splits: str) -> list[Images]:
     """Whole splits of a data set, checked against all that is known of the official ones."""
-    source, found = shelf.source, _READERS.get(shelf.name, _idx_family)(shelf, splits)
+    source, found = folder.source, _READERS.get(folder.name, _idx_family)(folder, splits)
     for split, (pixels, labels) in found.items():
         if not len(pixels) == len(labels) == source.counts[split]:
             counts = f"{len(pixels):,} images and {len(labels):,} labels"
-            raise shelf.wrong(f"the {split} split has {counts}, not {source.counts[split]:,}")
+            raise folder.wrong(f"the {split} split has {counts}, not {source.counts[split]:,}")
         if np.unique(labels).tolist() != list(range(source.classes)):
-            raise shelf.wrong(f"the {split} split's labels are not 0 to {source.classes - 1}")
+            raise folder.wrong(f"the {split} split's labels are not 0 to {source.classes - 1}")
         if split in source.digests and digest(found[split]) != source.digests[split]:
-            raise shelf.wrong(f"the {split} split holds other images")
+            raise folder.wrong(f"the {split} split holds other images")
     return list(found.values())

@@ -13,7 +13,7 @@ class Preparation(NamedTuple):
     """The side of a crop: at a random place in training, and central otherwise."""
     flip: bool = False
     unit_range: bool = False
-    """Normalise to [-1, 1], not by the training images' mean and spread."""
+    """Normalise to [-1, 1], not by the training images' mean and standard deviation."""
 
 
 class Source(NamedTuple):

@@ -1,0 +1,119 @@
+"""The seam for a kind of run. A `BaseConfig` resolves to a `Plan`, which starts a `BaseTrainer`.
+
+`ssde.runs` launches, checkpoints and sweeps any kind through these three, and knows nothing else of it.
+"""
+
+import hashlib
+import re
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any, ClassVar, NamedTuple, Self
+
+from ssde.records.identity import Origin
+
+Memo = dict[Any, Any]
+"""Shared by the plans of one sweep, for whatever is slow to find and the same for many of them."""
+
+
+class Cost(NamedTuple):
+    seconds: float
+    kept_bytes: float
+    buffer_bytes: float
+    """More disk, and memory, while it runs."""
+
+
+class BaseTrainer(ABC):
+    """A run in progress."""
+
+    rows: dict[str, list[list[Any]]]
+    """The rows so far of `evaluations` and `diagnostics`; see `ssde.records.tables`."""
+
+    @property
+    @abstractmethod
+    def steps(self) -> int:
+        """Of the whole run so far, in the unit of its record's tasks."""
+
+    @property
+    @abstractmethod
+    def tasks_finished(self) -> int: ...
+
+    @abstractmethod
+    def advance(self, check_stop: Callable[[], None]) -> None:
+        """Do some work, after which `state` may be taken. Long work calls `check_stop`, which raises on a signal."""
+
+    @abstractmethod
+    def state(self) -> dict[str, Any]:
+        """All that is needed to go on: arrays, numbers, and tuples, lists or dicts of them."""
+
+
+class Plan(ABC):
+    """All that decides one run's result."""
+
+    plugin: Path | None = None
+    """The file of a user's own method."""
+
+    @abstractmethod
+    def record(self) -> dict[str, Any]:
+        """The `config` of `run.json`; `book/guide/records.md` lists its keys."""
+
+    @abstractmethod
+    def origin(self, to_train: bool, memo: Memo) -> Origin:
+        """The code and data that it would run on today. With `to_train`, raise whatever would stop it from starting."""
+
+    @abstractmethod
+    def start(self, folder: Path, state: dict[str, Any] | None) -> BaseTrainer:
+        """A new trainer, or one that goes on from its `state`."""
+
+    def cost(self, memo: Memo) -> Cost | None:
+        """An estimate for this machine, if one can be made."""
+        return None
+
+    def reference(self) -> tuple[str, dict[str, Any]] | None:
+        """The method and options of a run that this one's metrics are measured against."""
+        return None
+
+    @property
+    def folder(self) -> Path:
+        """Where the run lives below a sweep's folder. It follows from the settings, so experiments share runs."""
+        config = self.record()
+        variant = config["method"] + "".join(f"+{key}={value}" for key, value in config["changes"].items())
+        return Path(_safe(config["sequence"]), config["preset"], _safe(variant), f"seed{config['seed']}")
+
+
+@dataclass(frozen=True)
+class BaseConfig(ABC):
+    """What a user asks for."""
+
+    method: str
+    sequence: str | Path
+    preset: str = "quick"
+    seed: int = 0
+    options: Mapping[str, Any] = field(default_factory=dict)
+    """Settings that replace the preset's, by the dotted names that `--set` takes."""
+
+    command: ClassVar[str]
+    """The kind's name in an experiment file: its subcommand, or else this class as `module:Class`."""
+
+    @abstractmethod
+    def resolve(self) -> Plan:
+        """Fill in every setting, or raise a `UserError` that names the first mistake."""
+
+    def option_prefix(self) -> str | None:
+        """The section of the options that only this config's method has."""
+        return None
+
+    def with_data(self, folder: Path | None) -> Self:
+        """The config with a sweep's `--data`, if this kind reads any."""
+        return self
+
+    def extra_flags(self) -> list[str]:
+        """What its command needs beyond the fields above."""
+        return []
+
+
+def _safe(name: str) -> str:
+    """A folder's name. If characters had to go, a hash keeps different names apart."""
+    plain = re.sub(r"[^\w+=.-]", "_", name, flags=re.ASCII).lstrip(".-")[:120]
+    return plain if plain == name else f"{plain}-{hashlib.sha256(name.encode()).hexdigest()[:8]}"
