@@ -1,4 +1,4 @@
-"""A method of your own in one file: `ssde run --method examples/shrink_and_perturb.py:ShrinkAndPerturb ...`."""
+"""A method of your own in one file."""
 
 import jax
 from pydantic import Field

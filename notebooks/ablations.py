@@ -47,6 +47,7 @@ study = book.Study(book.check_parameters(globals()), "ablations")
 for setting in study.settings:
     variants = {name: setting.find("ssde", options) for name, options in ABLATIONS.items()}
     variants["SSDE as released"] = setting.find("ssde-released")
+    variants |= study.own(setting)
     book.show(book.Table(tables.scores(variants, setting, study.paper, "P", "AUC"), str(setting)))
     if finished := {name: group for name, group in variants.items() if group}:
         book.picture(seed_dots(finished, str(setting)), f"ablations-{setting.sequence}", "P and AUC of each variant")

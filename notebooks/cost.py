@@ -28,7 +28,7 @@ from ssde.analysis.benchmarks import bench_rows
 from ssde.analysis.cost import hardware, task_costs
 from ssde.analysis.plots.series import Line, by_position
 from ssde.analysis.plots.style import BLUE
-from ssde.book.overview import benchmark
+from ssde.book.overview import benchmark, width_benchmark
 from ssde.training.plan import Config
 
 given = book.check_parameters(globals())
@@ -127,10 +127,10 @@ measured("sweep")
 #
 # The paper's ratios are for a GPU, where a small product leaves most of the chip idle. On a CPU, time follows the
 # arithmetic, so its ratios say nothing about the claim. Ours compare SSDE's gathered networks at the two widths, on a
-# batch of 256. `ssde bench --device gpu --json` makes a record that decides it.
+# batch of 256. [The check of a GPU](../guide/install.md#a-gpu) makes a record that decides it.
 
 # %% tags=["hide-input"]
-book.verdicts(claims.on_width(benchmark(given.results, "core"), study.paper), 16)
+book.verdicts(claims.on_width(width_benchmark(given.results), study.paper), 16)
 
 # %% [markdown]
 # Each benchmark takes one to five minutes. Those against SBX and EnvPool need the extra `peer`.

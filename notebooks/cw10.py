@@ -33,8 +33,11 @@ train = False  # train the missing runs, in `out`
 out = "runs"
 
 # %% tags=["hide-input"]
+from dataclasses import replace
+
 from ssde import book
 from ssde.analysis import claims, tables
+from ssde.analysis.comparison import comparison
 from ssde.analysis.plots import comparisons, curves
 
 study = book.Study(book.check_parameters(globals()), "cw10")
@@ -53,9 +56,21 @@ for setting in study.settings:
         book.picture(comparisons.seed_dots(groups, str(setting)), f"{setting.sequence}-scores", "P and AUC by method")
 
 # %% [markdown]
+# ## Each method against SSDE
+#
+# These are the tables of `ssde compare`. Holm's correction here is within one table.
+
+# %% tags=["hide-input"]
+for setting in study.settings:
+    if "SSDE" in (groups := study.finished(setting)) and len(groups) > 1:
+        found = comparison(replace(setting, groups=tuple(groups.values())), groups["SSDE"].label)
+        book.show(book.Table(found.table(), str(setting)))
+
+# %% [markdown]
 # ## Along the run
 #
-# Each task counts with its latest score, and as 0 until it starts. Earlier tasks are evaluated whenever a task ends.
+# Each task counts with its latest score, and as 0 until it starts. Earlier tasks are evaluated whenever a task ends. A band
+# is the 90% interval over seeds.
 
 # %% tags=["hide-input"]
 for setting in study.settings:

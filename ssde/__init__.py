@@ -9,6 +9,8 @@ from typing import TYPE_CHECKING, Any
 from ssde import old_names
 
 if TYPE_CHECKING:
+    from ssde.analysis.comparison import compare
+    from ssde.analysis.plots.kinds import plot
     from ssde.errors import RunError, UserError
     from ssde.methods.base import Method
     from ssde.records.run import Run, load_run
@@ -16,7 +18,7 @@ if TYPE_CHECKING:
     from ssde.tasks.envs import make_env
     from ssde.training.plan import Config
 
-__all__ = ["Config", "Method", "Run", "RunError", "UserError", "load_run", "make_env", "run"]
+__all__ = ["Config", "Method", "Run", "RunError", "UserError", "compare", "load_run", "make_env", "plot", "run"]
 __version__ = "0.1.0"
 old_names.install()
 
@@ -26,6 +28,8 @@ _HOMES = {
     "Run": "records.run",
     "RunError": "errors",
     "UserError": "errors",
+    "compare": "analysis.comparison",
+    "plot": "analysis.plots.kinds",
     "load_run": "records.run",
     "make_env": "tasks.envs",
     "run": "runs.launch",

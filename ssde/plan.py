@@ -11,6 +11,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, ClassVar, NamedTuple, Self
 
+from ssde.errors import UserError
 from ssde.records.identity import Origin
 
 Memo = dict[Any, Any]
@@ -21,7 +22,8 @@ class Cost(NamedTuple):
     seconds: float
     kept_bytes: float
     buffer_bytes: float
-    """More disk, and memory, while it runs."""
+    """More disk while it runs."""
+    memory_bytes: float
 
 
 class BaseTrainer(ABC):
@@ -40,8 +42,11 @@ class BaseTrainer(ABC):
     def tasks_finished(self) -> int: ...
 
     @abstractmethod
-    def advance(self, check_stop: Callable[[], None]) -> None:
-        """Do some work, after which `state` may be taken. Long work calls `check_stop`, which raises on a signal."""
+    def advance(self, save_point: Callable[[], None]) -> None:
+        """Do some work, after which `state` may be taken. Long work calls `save_point` wherever it may be taken too.
+
+        That saves a checkpoint if one is due, and raises if the run has been told to stop.
+        """
 
     @abstractmethod
     def state(self) -> dict[str, Any]:
@@ -65,6 +70,9 @@ class Plan(ABC):
     @abstractmethod
     def start(self, folder: Path, state: dict[str, Any] | None) -> BaseTrainer:
         """A new trainer, or one that goes on from its `state`."""
+
+    def check(self) -> None:  # noqa: B027
+        """Refuse what would fail on this machine. It may crash a simulator, so a sweep leaves it to each worker."""
 
     def cost(self, memo: Memo) -> Cost | None:
         """An estimate for this machine, if one can be made."""
@@ -93,16 +101,23 @@ class BaseConfig(ABC):
     options: Mapping[str, Any] = field(default_factory=dict)
     """Settings that replace the preset's, by the dotted names that `--set` takes."""
 
+    label: str | None = field(default=None, kw_only=True)
+    """Its name in tables and figures. It is no part of the experiment, so a later command may change it."""
+
     command: ClassVar[str]
     """The kind's name in an experiment file: its subcommand, or else this class as `module:Class`."""
+
+    def __post_init__(self) -> None:
+        if self.label is not None and not (self.label.strip() and self.label.isprintable() and len(self.label) <= 100):
+            raise UserError(f"A label is one line of 1 to 100 characters, not {self.label!r:.60}.")
 
     @abstractmethod
     def resolve(self) -> Plan:
         """Fill in every setting, or raise a `UserError` that names the first mistake."""
 
-    def option_prefix(self) -> str | None:
-        """The section of the options that only this config's method has."""
-        return None
+    def own_options(self) -> set[str]:
+        """The dotted names of the options that its method has, and other methods may not."""
+        return set()
 
     def with_data(self, folder: Path | None) -> Self:
         """The config with a sweep's `--data`, if this kind reads any."""

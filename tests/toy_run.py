@@ -21,7 +21,7 @@ class Tosses(BaseTrainer):
     def tasks_finished(self):
         return self.steps // TOSSES
 
-    def advance(self, check_stop):
+    def advance(self, save_point):
         name, chance = list(COINS.items())[self.tasks_finished]
         self.heads.append(stream(self.seed, name, self.steps).random() < chance)
         if self.steps % TOSSES == 0:

@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Install the package as a wheel and from a git URL, and train with each outside the checkout.
+# Install the package as a wheel and from a git URL, and train with each outside the checkout. Needs pdftotext.
 set -euo pipefail
 root=$(cd "$(dirname "$0")/.." && pwd)
 uv="$root/.venv/bin/uv"
@@ -11,7 +11,7 @@ cd "$scratch"
 "$uv" venv --quiet --seed --python "$root/.venv/bin/python" env
 "$uv" pip install --quiet --python env dist/*.whl
 env/bin/python -c 'import importlib.util as u, sys; sys.exit(u.find_spec("torch") and "The core install has torch.")'
-env/bin/ssde run --preset smoke --quiet --out from-wheel
+(cd "$root" && SSDE_TEST_INSTALLATION="$scratch/env" .venv/bin/pytest -q -m installed tests/book/test_own_method.py)
 (env/bin/ssde run --sequence halfcheetah-transfer --out no-brax 2>&1 || true) | grep -qF "pip install '.[brax]'"
 
 env/bin/pip install --quiet --force-reinstall --no-deps "git+file://$root"

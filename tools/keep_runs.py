@@ -1,6 +1,7 @@
 """Copy the book's finished runs from a sweep's folder to `results/`, with only what the book reads.
 
-Only fresh runs are copied. They replace stale and unknown ones, and never a fresh one.
+Only fresh runs are copied. They replace stale and unknown ones, and never a fresh one. The package's own copy of
+`results/` is then written anew, which is all that happens if no folder is named.
 
 python -m tools.keep_runs runs
 """
@@ -12,8 +13,9 @@ from pathlib import Path
 import numpy as np
 
 from ssde.book import stick_pull
+from ssde.records.book_runs import archive_contents, write_archive
 from ssde.records.policy import PolicyStore
-from ssde.records.run import RECORD, TABLES, Run
+from ssde.records.run import RECORD, TABLES, Run, find_runs
 from ssde.runs.experiments import distinct, read_experiment
 from ssde.runs.progress import fresh_run
 
@@ -45,4 +47,6 @@ def main(source: Path, results: Path = ROOT / "results", experiments: Path = ROO
 
 
 if __name__ == "__main__":
-    main(Path(sys.argv[1]))
+    if sys.argv[1:]:
+        main(Path(sys.argv[1]))
+    write_archive(archive_contents(find_runs(ROOT / "results"), ROOT / "results"))

@@ -33,7 +33,9 @@ def embed_live(descriptions: Sequence[str]) -> np.ndarray:
     except ImportError:
         raise UserError(
             f"The description {descriptions[0]!r} is new, and embedding it needs sentence-transformers. "
-            "In the project's folder run: pip install '.[text]'"
+            "Run: pip install sentence-transformers (in a checkout: pip install '.[text]'). "
+            "On Linux that brings 6 GB of CUDA unless "
+            "PyTorch's CPU build is there first; 'uv pip install --torch-backend=cpu sentence-transformers' takes that."
         ) from None
     except OSError as error:
         raise UserError(f"Cannot load {MODEL}, which needs a connection the first time: {error}") from None

@@ -1,11 +1,13 @@
 """Co-allocation: which units a task gets, decided from its description alone."""
 
+import sys
 import time
-from collections.abc import Iterator, Sequence
-from typing import NamedTuple
+from collections.abc import Iterable, Iterator, Sequence
+from typing import Any, NamedTuple
 
 import numpy as np
 from pydantic import Field
+from tqdm import tqdm
 
 from ssde.allocation.cache import remembered
 from ssde.allocation.coding import draw_dictionary, sparse_code
@@ -75,6 +77,11 @@ def allocate(
         if not allocation.units.any(axis=1).all():
             raise UserError(f"Task {position} gets no unit in one layer. Widen the actor or lower the lambdas.")
         yield allocation
+
+
+def with_progress(tasks: Iterable[Any], count: int) -> Iterable[Any]:
+    """A bar that appears only once allocating has taken a while."""
+    return tqdm(tasks, "allocating", count, unit="task", delay=5, mininterval=0.2 if sys.stderr.isatty() else 10)
 
 
 def require_descriptions(descriptions: Sequence[str | None]) -> list[str]:

@@ -14,19 +14,20 @@ NEARLY_FULL = 0.05
 
 
 def summarise(sequence: Sequence, allocations: Iterable[Allocation], inputs: int, outputs: int) -> dict[str, Any]:
-    each = list(allocations)
-    units = np.array([allocation.units for allocation in each])
-    tasks: list[dict[str, Any]] = [
-        {
-            "position": index + 1,
-            "task": task.env,
-            "active_units": units[index].sum(axis=1).tolist(),
-            "trainable_shares": trainable_shares(units, index),
-            "utilization": utilization(units[: index + 1], inputs, outputs),
-            "seconds": each[index].seconds,
-        }
-        for index, task in enumerate(sequence.tasks)
-    ]
+    chosen, tasks = [], list[dict[str, Any]]()
+    for index, (allocation, task) in enumerate(zip(allocations, sequence.tasks, strict=True)):
+        chosen.append(allocation.units)
+        units = np.array(chosen)
+        tasks.append(
+            {
+                "position": index + 1,
+                "task": task.env,
+                "active_units": units[index].sum(axis=1).tolist(),
+                "trainable_shares": trainable_shares(units, index),
+                "utilization": utilization(units, inputs, outputs),
+                "seconds": allocation.seconds,
+            }
+        )
     warnings = []
     for layer in range(units.shape[1] + 1):
         if short := next((task for task in tasks if task["trainable_shares"][layer] < NEARLY_FULL), None):

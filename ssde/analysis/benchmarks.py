@@ -6,7 +6,7 @@ from typing import Any
 def bench_rows(record: dict[str, Any]) -> list[list[str]]:
     """A header, then each measurement with the times behind it."""
     kinds = {"ours_over_sbx": _peer_rows, "sweep_seconds": _sweep_rows, "collect_over_scan": _cheetah_rows}
-    kinds |= {"run_over_other": _run_rows, "envpool_version": _envpool_rows}
+    kinds |= {"run_over_other": _run_rows, "envpool_version": _envpool_rows, "resumes_exactly": _device_rows}
     rows = next((rows for key, rows in kinds.items() if key in record), _core_rows)
     return [["measurement", "result", "from"], *rows(record)]
 
@@ -38,6 +38,23 @@ def _core_rows(record: dict[str, Any]) -> list[list[str]]:
             ratio("inference_wide_over_narrow"),
             against(inference, "compact", "narrow"),
         ],
+    ]
+
+
+def _device_rows(record: dict[str, Any]) -> list[list[str]]:
+    return [
+        *(
+            [f"{kind} learns", f"{score:.2f}", "one seed at quick; 0.8 passes"]
+            for kind, score in record["scores"].items()
+        ),
+        *(
+            [f"{kind} resumes exactly", "yes" if same else "no", "at smoke"]
+            for kind, same in record["resumes_exactly"].items()
+        ),
+        *(
+            [f"{name} time, 1024 units over 256", f"{record[f'{name}_wide_over_narrow']:.2f} times", "claim 16"]
+            for name in ("update", "inference")
+        ),
     ]
 
 

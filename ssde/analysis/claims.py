@@ -70,7 +70,7 @@ def judged(
     digits: int = 2,
 ) -> Finding:
     """The finding on a claim that `found` is above 0. Groups that different code or data made decide nothing."""
-    estimate, p = found if isinstance(found, Inference) else (found, 1.0)
+    estimate, p = found[:2] if isinstance(found, Inference) else (found, 1.0)
     size = printed.value if printed else None
     digits, verdict = verdicts.checkable_digits(estimate, size, digits), verdicts.judge(estimate, size)
     if not comparable(groups):

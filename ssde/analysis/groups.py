@@ -1,7 +1,8 @@
 """Sorting runs into groups that differ in nothing but the seed."""
 
+from collections import Counter
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import combinations, pairwise
 from typing import Any, NamedTuple
@@ -10,7 +11,7 @@ import numpy as np
 
 from ssde.errors import UserError
 from ssde.records.freshness import FRESH, Freshness, freshness
-from ssde.records.identity import Origin, differences
+from ssde.records.identity import Origin, as_listed, differences, task_places
 from ssde.records.run import Run
 
 
@@ -28,16 +29,32 @@ class Scores(NamedTuple):
 @dataclass(frozen=True)
 class Group:
     runs: tuple[Run, ...]
+    shares_label: bool = False
 
     @property
     def config(self) -> dict[str, Any]:
         return self.runs[0].config
 
     @property
+    def from_book(self) -> bool:
+        """Whether these are the copies that the package carries."""
+        return "from_book" in self.runs[0].record
+
+    @property
+    def given_label(self) -> str | None:
+        return next((run.record["label"] for run in self.runs if "label" in run.record), None)
+
+    @property
     def label(self) -> str:
-        """The method, and whatever was changed from the preset."""
-        changes = ", ".join(f"{key}={value}" for key, value in self.config["changes"].items())
-        return self.config["method"] + (f" ({changes})" if changes else "")
+        """What its user called it, or else the method and whatever was changed from the preset."""
+        return self.named(self.config["method"])
+
+    def named(self, method: str) -> str:
+        """The label, with another spelling of the method."""
+        changes = [f"{key}={value}" for key, value in self.config["changes"].items()]
+        if self.given_label:  # a shared label is followed by what tells its groups apart
+            method, changes = self.given_label, [self.config["method"], *changes] if self.shares_label else []
+        return method + (f" ({', '.join(notes)})" if (notes := changes + ["book"] * self.from_book) else "")
 
     @cached_property
     def origin(self) -> Origin:
@@ -54,7 +71,8 @@ class Group:
 
     @property
     def tasks(self) -> list[str]:
-        return [task["env"] for task in self.config["tasks"]]
+        """In the sequence's own order, as are the columns of `scores`."""
+        return [task["env"] for task in as_listed(self.config)["tasks"]]
 
     @cached_property
     def measure(self) -> str:
@@ -64,7 +82,7 @@ class Group:
 
     @cached_property
     def scores(self) -> Scores:
-        return Scores(*np.stack([_scores(run, self.measure) for run in self.runs], axis=1))
+        return Scores(*np.stack([_scores(run, self.measure)[:, task_places(run.config)] for run in self.runs], axis=1))
 
     @property
     def on_images(self) -> bool:
@@ -72,7 +90,7 @@ class Group:
         return self.config["benchmark"] == "images"
 
     def logged(self, name: str) -> np.ndarray:
-        """Each task's last value of a diagnostic, of shape (seeds, tasks). NaN where a task has none."""
+        """Each position's last value of a diagnostic, of shape (seeds, tasks). NaN where a task has none."""
         positions = range(1, len(self.tasks) + 1)
         return np.array(
             [run.diagnostic(name).groupby("position")["value"].last().reindex(positions) for run in self.runs]
@@ -98,19 +116,23 @@ def group_runs(runs: Iterable[Run]) -> list[Group]:
     """The finished runs by sequence, method and options. Runs that must not be pooled are refused.
 
     Runs with no revisions can be shown neither to be like the others nor to differ, so they get a group of their own.
+    So do the book's.
     """
     cells: dict[tuple, list[Run]] = {}
     for run in runs:
         if run.finished:
             config, unknown = run.config, "revisions" not in run.record
-            cells.setdefault((config["sequence"], config["method"], repr(config["changes"]), unknown), []).append(run)
+            cells.setdefault(
+                (config["sequence"], config["method"], repr(config["changes"]), unknown, "from_book" in run.record), []
+            ).append(run)
     groups = [Group(tuple(sorted(cells[key], key=lambda run: run.config["seed"]))) for key in sorted(cells)]
     for group in groups:
         origins = {repr(Origin.of(run.record)): run for run in group.runs}.values()
         for earlier, run in (*pairwise(group.runs), *combinations(origins, 2)):
             if reason := _why_not_pooled(earlier, run):
                 raise UserError(f"Cannot pool {earlier.folder} with {run.folder}: {reason}. Report them apart.")
-    return groups
+    labels = Counter((group.config["sequence"], group.label) for group in groups)
+    return [replace(group, shares_label=labels[group.config["sequence"], group.label] > 1) for group in groups]
 
 
 def _why_not_pooled(a: Run, b: Run) -> str | None:
@@ -118,7 +140,7 @@ def _why_not_pooled(a: Run, b: Run) -> str | None:
         ("preset", a.config["preset"], b.config["preset"]),
         ("reward version", a.config["benchmark"], b.config["benchmark"]),
         *Origin.of(a.record).differences(Origin.of(b.record)),
-        *differences(a.config | {"seed": 0}, b.config | {"seed": 0}),
+        *differences(as_listed(a.config), as_listed(b.config)),
     ):
         if first != second:
             return f"they differ in {name} ({first} against {second})"

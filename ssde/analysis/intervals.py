@@ -1,5 +1,6 @@
 """Means, differences and ratios with 90% intervals. A run is one observation, and seeds are never paired."""
 
+import math
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
@@ -7,7 +8,8 @@ import numpy as np
 from scipy import special
 
 LEVEL = 0.9
-FEWEST_SEEDS = 3
+FEWEST_SEEDS, MOST_SEEDS = 3, 1000
+POWER = 0.8
 
 
 class Estimate(NamedTuple):
@@ -32,6 +34,15 @@ class Inference(NamedTuple):
     estimate: Estimate
     p: float
     """Two-sided, against a true value of 0. It is 1 with fewer than three seeds."""
+    variance: float = math.nan
+    """The statistic's variance if each sample had one seed."""
+
+    def seeds_needed(self) -> int | None:
+        """Seeds a side with which a true gap of this size would clear 0 four times in five. None past 1,000."""
+        n = np.arange(FEWEST_SEEDS, MOST_SEEDS + 1)
+        quantiles = special.stdtrit(2 * n - 2, (1 + LEVEL) / 2) + special.stdtrit(2 * n - 2, POWER)
+        enough = n[quantiles**2 * self.variance <= n * self.estimate.value**2]
+        return int(enough[0]) if len(enough) else None
 
 
 def infer(statistic: Callable[..., np.ndarray], *samples: np.ndarray) -> Inference:
@@ -55,7 +66,7 @@ def infer(statistic: Callable[..., np.ndarray], *samples: np.ndarray) -> Inferen
     freedom = variances.sum() ** 2 / (variances**2 / (sizes - 1)).sum()  # Welch and Satterthwaite's degrees
     half = error * float(special.stdtrit(freedom, (1 + LEVEL) / 2))
     p = 2 * float(special.stdtr(freedom, -abs(value) / error))
-    return Inference(Estimate(value, value - half, value + half, n), p)
+    return Inference(Estimate(value, value - half, value + half, n), p, float(variances @ sizes))
 
 
 def estimate(statistic: Callable[..., np.ndarray], *samples: np.ndarray) -> Estimate:

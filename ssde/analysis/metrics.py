@@ -9,7 +9,7 @@ from ssde.analysis import intervals
 from ssde.analysis.groups import Group
 from ssde.analysis.intervals import Estimate, Inference
 from ssde.methods import REFERENCE
-from ssde.records.identity import Difference, reference_differences
+from ssde.records.identity import Difference, as_listed, reference_differences
 
 SOLVED = 0.8
 CEILING = 0.95
@@ -47,6 +47,12 @@ def forgetting(group: Group) -> Metric | None:
 def area(group: Group) -> Metric | None:
     """AUC: the mean height of the tasks' learning curves."""
     return None if group.config["interleaved"] or group.on_images else _plain(group.scores.area)
+
+
+def by_name(name: str, group: Group, among: Sequence[Group]) -> Metric | None:
+    """P, F, FT, AUC or plasticity."""
+    plain = {"P": performance, "F": forgetting, "AUC": area, "plasticity": plasticity}
+    return forward_transfer(group, among) if name == "FT" else plain[name](group)
 
 
 def forward_transfer(group: Group, among: Sequence[Group]) -> Metric | None:
@@ -96,10 +102,9 @@ def plasticity(group: Group) -> Metric | None:
     """
     if group.config["interleaved"]:
         return None
-    budgets = np.array([steps for _, steps in _budgets(group)])
-    values = np.zeros((len(group.runs), len(budgets)))
+    values = np.zeros((len(group.runs), len(group.tasks)))
     for seed, run in enumerate(group.runs):
-        table = run.evaluations
+        table, budgets = run.evaluations, np.array([task["steps"] for task in run.config["tasks"]])
         solved = table[(table["position"] == table["training_position"]) & (table["success_any"] >= SOLVED)]
         for position, step in solved.groupby("position")["step"].min().items():
             values[seed, position - 1] = max(0, budgets[:position].sum() - step) / budgets[position - 1]
@@ -129,7 +134,9 @@ def _candidates(group: Group, among: Sequence[Group]) -> list[tuple[Group, list[
     """The single-task groups that have all of the group's tasks, the most alike first."""
     wanted, found = _budgets(group), []
     others = [other for other in among if other.config["method"] == REFERENCE]
-    for other in sorted(others, key=lambda other: (other is not group, _budgets(other) != wanted)):
+    for other in sorted(
+        others, key=lambda other: (other is not group, other.from_book != group.from_book, _budgets(other) != wanted)
+    ):
         offered = _budgets(other)
         if set(wanted) <= set(offered) and not other.config["protocol"].get("freeze_after"):
             found.append((other, [*range(len(wanted))] if offered == wanted else [*map(offered.index, wanted)]))
@@ -141,4 +148,4 @@ def _unlike(group: Group, reference: Group) -> list[Difference]:
 
 
 def _budgets(group: Group) -> list[tuple[str, int]]:
-    return [(task["env"], task["steps"]) for task in group.config["tasks"]]
+    return [(task["env"], task["steps"]) for task in as_listed(group.config)["tasks"]]

@@ -5,6 +5,8 @@ from typing import Any, NamedTuple
 
 import pandas as pd
 
+from ssde.analysis.groups import Group
+
 NAMES = {
     "l2": "L2",
     "ewc": "EWC",
@@ -48,6 +50,12 @@ ABLATIONS: dict[str, dict[str, Any]] = {
     "SSDE w/ ReDo": {"ssde.score": "redo"},
 }
 """Table 4's rows, and the options that give each."""
+
+
+def display_name(group: Group) -> str:
+    """A group's label, with a built-in method spelled as the papers do, and a user's by its class."""
+    method = group.config["method"]
+    return group.named(NAMES.get(method) or method.rpartition(":")[2])
 
 
 class Printed(NamedTuple):

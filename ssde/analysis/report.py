@@ -4,7 +4,6 @@ import csv
 import io
 import json
 import math
-import re
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import Any
@@ -12,6 +11,7 @@ from typing import Any
 from ssde.analysis import metrics, returns
 from ssde.analysis.groups import Group, group_runs, simulator
 from ssde.analysis.intervals import LEVEL, Estimate
+from ssde.analysis.text import aligned, latex_text, no_formula
 from ssde.records.benchmark_facts import always_reports
 from ssde.records.freshness import FRESH, STALE, UNKNOWN
 from ssde.records.identity import comparison_differences
@@ -35,7 +35,7 @@ def build_report(runs: Sequence[Run], passed_over: Mapping[Path, str] | None = N
     }
 
 
-def _marks(group: Group, groups: Sequence[Group]) -> list[str]:
+def marks(group: Group, groups: Sequence[Group]) -> list[str]:
     """What sets a group apart from the others of its sequence, and is in neither its label nor its preset."""
     alike = [other for other in groups if other.config["sequence"] == group.config["sequence"]]
     found = {
@@ -60,13 +60,7 @@ def _name(group: dict[str, Any]) -> str:
 
 
 def _summary(group: Group, groups: Sequence[Group]) -> dict[str, Any]:
-    found = (
-        metrics.performance(group),
-        metrics.forgetting(group),
-        metrics.forward_transfer(group, groups),
-        metrics.area(group),
-    )
-    named = dict(zip(METRICS, found, strict=True))
+    named = {name: metrics.by_name(name, group, groups) for name in METRICS}
     by_return = group.measure == "mean_return" and "mean_return" in always_reports(group.config)
     normalised = returns.normalised(group, groups) if by_return else {}
 
@@ -82,8 +76,9 @@ def _summary(group: Group, groups: Sequence[Group]) -> dict[str, Any]:
         "label": group.label,
         **{key: group.config[key] for key in ("method", "sequence", "preset", "benchmark", "changes")},
         "simulator": simulator(group.runs[0]),
+        "from_book": group.from_book,
         "freshness": group.freshness.state,
-        "marks": _marks(group, groups),
+        "marks": marks(group, groups),
         "notes": list(_notes(group, groups)),
         "measure": "accuracy" if group.on_images else "success" if group.measure == "success_any" else "return",
         "n": len(group.runs),
@@ -122,11 +117,6 @@ def _detail_rows(group: dict[str, Any]) -> list[list[str]]:
         name = f"seed {entry['seed']}" if "seed" in entry else f"{entry['position']} {entry['task']}"
         rows.append([name, *(UNAVAILABLE if entry[key] is None else f"{entry[key]:.2f}" for key in METRICS)])
     return rows
-
-
-def aligned(rows: Sequence[Sequence[str]]) -> str:
-    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
-    return "\n".join("  ".join(map(str.ljust, row, widths)).rstrip() for row in rows)
 
 
 def unfinished_lines(report: Report) -> list[str]:
@@ -189,32 +179,12 @@ def as_csv(report: Report) -> str:
             common = group | {"method": _name(group), "metric": metric}
             for row in rows:
                 row = common | row | ({"value": UNAVAILABLE} if row["value"] is None else {})
-                writer.writerow({name: _no_formula(row.get(name)) for name in names})
+                writer.writerow({name: no_formula(row.get(name)) for name in names})
     return text.getvalue()
 
 
-def _no_formula(cell: Any) -> Any:
-    """A spreadsheet would run text that starts like a formula."""
-    return f"'{cell}" if isinstance(cell, str) and cell.startswith(("=", "+", "-", "@", "\t", "\r")) else cell
-
-
-_LATEX = {
-    "\\": "textbackslash",
-    "~": "textasciitilde",
-    "^": "textasciicircum",
-    "<": "textless",
-    ">": "textgreater",
-    "|": "textbar",
-}
-
-
-def _latex_text(text: str) -> str:
-    text = re.sub(r"[&%$#_{}\\~^<>|]", lambda m: f"\\{_LATEX[m[0]]}{{}}" if m[0] in _LATEX else f"\\{m[0]}", text)
-    return f"{{{text}}}" if text.startswith(("[", "*")) else text  # or the line break before it would take it
-
-
 def _tabular(rows: list[list[str]]) -> str:
-    header, *body = (" & ".join(map(_latex_text, row)) + r" \\" for row in rows)
+    header, *body = (" & ".join(map(latex_text, row)) + r" \\" for row in rows)
     return "\n".join(
         [
             rf"\begin{{tabular}}{{{'l' * len(rows[0])}}}",

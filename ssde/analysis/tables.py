@@ -28,16 +28,9 @@ def _printed(paper: Paper, name: str, metric: str, setting: Setting) -> str:
 
 def scores(groups: Mapping[str, Group | None], setting: Setting, paper: Paper, *names: str) -> Rows:
     """The named metrics (P, F, FT, AUC, plasticity) of groups labelled as the paper does, beside its first."""
-    measures = {
-        "P": metrics.performance,
-        "F": metrics.forgetting,
-        "FT": lambda group: metrics.forward_transfer(group, setting.at_preset),
-        "AUC": metrics.area,
-        "plasticity": metrics.plasticity,
-    }
     rows = [["method", "n", *names, f"the paper's {names[0]}"]]
     for label, group in groups.items():
-        cells = [_text(measures[name](group)) if group else NOT_RUN for name in names]
+        cells = [_text(metrics.by_name(name, group, setting.at_preset)) if group else NOT_RUN for name in names]
         rows.append([label, str(len(group.runs) if group else 0), *cells, _printed(paper, label, names[0], setting)])
     return rows
 

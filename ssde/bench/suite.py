@@ -10,6 +10,7 @@ from threadpoolctl import threadpool_limits
 
 from ssde.allocation.masks import AllocationOptions, allocate
 from ssde.bench.cheetahs import measure_cheetahs
+from ssde.bench.device_check import check_device
 from ssde.bench.learner import measure_updates
 from ssde.bench.peer import measure_peer
 from ssde.bench.simulator import measure_steps
@@ -42,7 +43,10 @@ def bench(say: Say, what: str = "core", device: str = "cpu", against: Path | Non
             say("Timing our SAC and SBX's, for up to six minutes")
         if what == "brax":
             say("Timing Brax")
-        result = {"peer": measure_peer, "brax": measure_cheetahs, "core": lambda: _core(say)}[what]()
+        if what == "device":
+            say("Checking that runs learn and resume here, for about five minutes")
+        others = {"peer": measure_peer, "brax": measure_cheetahs, "device": lambda: check_device(device)}
+        result = others[what]() if what in others else _core(say)
     return result | {"provenance": provenance(chosen.device_kind)}
 
 

@@ -16,7 +16,7 @@ from matplotlib.figure import Figure
 from matplotlib.patches import Rectangle
 
 from ssde.analysis import claims, tables
-from ssde.analysis.report import aligned
+from ssde.analysis.text import aligned
 from ssde.analysis.verdicts import NOT_RUN, REFUTED, SUPPORTED, Finding, decided, disagreements
 from ssde.book import places
 from ssde.files import replacing

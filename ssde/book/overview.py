@@ -20,6 +20,14 @@ def benchmark(results: Path, name: str) -> dict[str, Any]:
     return json.loads((own if own.exists() else places.root() / "results" / "bench" / own.name).read_bytes())
 
 
+def width_benchmark(results: Path) -> dict[str, Any]:
+    """The record for claim 16: a GPU's, once there is one."""
+    try:
+        return benchmark(results, "gpu")
+    except FileNotFoundError:
+        return benchmark(results, "core")
+
+
 def all_findings(given: Parameters) -> list[Finding]:
     study = Study(given, *EXPERIMENTS)
     findings = claims.from_runs(study.settings, study.paper, claims.RULES.keys() - {6}) + Masks.solve(given).findings()
@@ -28,5 +36,5 @@ def all_findings(given: Parameters) -> list[Finding]:
         findings += stick_pull.findings(setting)
     findings += cheetahs.findings(Study(given, "brax").settings, study.paper)
     findings += images.findings(Study(given, "grapa").settings, study.paper)
-    findings += claims.on_width(benchmark(given.results, "core"), study.paper)
+    findings += claims.on_width(width_benchmark(given.results), study.paper)
     return claims.completed(decided(findings, places.deciding_settings()))

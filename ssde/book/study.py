@@ -9,7 +9,7 @@ from typing import Any
 from IPython.display import clear_output, display
 
 from ssde.analysis.groups import Group
-from ssde.analysis.paper import NAMES
+from ssde.analysis.paper import NAMES, display_name
 from ssde.analysis.setting import Setting, sort_into_settings
 from ssde.book import places
 from ssde.book.display import Text
@@ -17,7 +17,7 @@ from ssde.book.parameters import Parameters
 from ssde.errors import RunError
 from ssde.methods import find_method
 from ssde.records.freshness import FRESH, STALE, UNKNOWN, freshness
-from ssde.records.run import Run
+from ssde.records.run import Run, find_runs
 from ssde.records.status import run_status
 from ssde.records.writer import earlier_run
 from ssde.runs.experiments import Job, read_experiment
@@ -39,11 +39,29 @@ class Study:
         self.runs = [run for run in map(self._stored, self.jobs) if run]
         planned = [(job.record["sequence"], job.record["preset"]) for job in self.jobs]
         self.settings = sort_into_settings(self.runs, planned)
+        folders = {run.folder for run in self.runs}
+        found = find_runs(parameters.results) if parameters.results.is_dir() else []
+        own = [
+            run for run in found if run.folder not in folders and (":" in run.config["method"] or "label" in run.record)
+        ]
+        self._own = [group for setting in sort_into_settings(own) for group in setting.groups]
+        self._shown: list[Group] = []
+
+    def own(self, setting: Setting) -> dict[str, Group]:
+        """A user's own methods and labelled runs in the results folder, by name."""
+        wanted = setting.sequence, setting.preset
+        groups = [group for group in self._own if (group.config["sequence"], group.config["preset"]) == wanted]
+        self._shown += groups
+        names = map(display_name, groups)
+        return {f"{name} (yours)" if name in NAMES.values() else name: g for name, g in zip(names, groups, strict=True)}
 
     def methods(self, setting: Setting, among: Iterable[str] = NAMES) -> dict[str, Group | None]:
-        """By the paper's name, each method that the experiments ask for in `setting`: its runs, or None."""
+        """By the paper's name, each method that the experiments ask for in `setting`: its runs, or None.
+
+        A user's own follow them.
+        """
         asked = {config["method"] for config in self._configs(setting)}
-        return {NAMES[method]: setting.find(method) for method in among if method in asked}
+        return {NAMES[method]: setting.find(method) for method in among if method in asked} | self.own(setting)
 
     def finished(self, setting: Setting, among: Iterable[str] = NAMES) -> dict[str, Group]:
         """Those of `methods` that were run."""
@@ -70,9 +88,15 @@ class Study:
         minutes = sum(run.record["cpu_seconds"] for run in self.runs) / 60
         return Text(
             f"Of this chapter's {len(self.jobs)} runs, {len(self.runs)} are finished. They took {minutes:.0f} "
-            f"minutes of one core. {self._earlier_code()}This does them all{hint}.",
+            f"minutes of one core. {self._earlier_code()}{self._not_shown()}This does them all{hint}.",
             code="\n".join(map(shlex.join, commands)),
         )
+
+    def _not_shown(self) -> str:
+        left = [
+            f"{g.label} on {g.config['sequence']} at {g.config['preset']}" for g in self._own if g not in self._shown
+        ]
+        return f"No table of this chapter has a place for your {'; '.join(left)}: see ssde compare. " if left else ""
 
     def _earlier_code(self) -> str:
         states = Counter(freshness(run).state for run in self.runs)

@@ -5,11 +5,10 @@ import sys
 from argparse import Namespace
 
 from threadpoolctl import threadpool_limits
-from tqdm import tqdm
 
-from ssde.allocation.masks import AllocationOptions, allocate
+from ssde.allocation.masks import AllocationOptions, allocate, with_progress
 from ssde.allocation.summary import summarise
-from ssde.analysis.report import aligned
+from ssde.analysis.text import aligned
 from ssde.errors import UserError
 from ssde.training.loop import make_spec
 from ssde.training.plan import Config
@@ -22,8 +21,7 @@ def allocate_command(args: Namespace) -> int:
     spec, sac, texts = make_spec(plan), plan.sac, [task.description for task in plan.sequence.tasks]
     with threadpool_limits(1):  # as in a run
         each = allocate(texts, sac.actor_layers, sac.sparse_width, plan.seed, plan.options, cached=not args.no_cache)
-        shown = tqdm(each, total=len(texts), unit="task", leave=False, disable=None)
-        summary = summarise(plan.sequence, shown, spec.inputs, 2 * spec.actions)
+        summary = summarise(plan.sequence, with_progress(each, len(texts)), spec.inputs, 2 * spec.actions)
     if args.json:
         print(json.dumps(summary, indent=1))
     else:

@@ -6,7 +6,7 @@ from argparse import Namespace
 
 from ssde.analysis.benchmarks import bench_rows
 from ssde.analysis.cost import hardware
-from ssde.analysis.report import aligned
+from ssde.analysis.text import aligned
 from ssde.bench.suite import bench
 
 
@@ -19,4 +19,4 @@ def bench_command(args: Namespace) -> int:
         print(json.dumps(record, indent=1))
     else:
         print(f"{aligned(bench_rows(record))}\n\nOn {hardware(record)}.")
-    return 0
+    return 0 if record.get("learned", True) else 1

@@ -3,7 +3,7 @@
 from argparse import Namespace
 from collections.abc import Callable
 
-from ssde.analysis.report import aligned
+from ssde.analysis.text import aligned
 from ssde.config.options import table_of
 from ssde.config.presets import PURPOSES
 from ssde.grapa import settings as grapa

@@ -3,11 +3,14 @@
 import os
 import signal
 import sys
-from collections.abc import Sequence
+import warnings
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from importlib import import_module
+from typing import Any
 
 from ssde.cli.parser import make_parser
-from ssde.errors import Interrupted, RunError, UserError
+from ssde.errors import WARNING, Caution, Interrupted, RunError, UserError
 
 # Each subcommand's module is imported alone, so that `report` and `status` load no JAX.
 _HOMES = {
@@ -16,7 +19,9 @@ _HOMES = {
     "grapa": "training",
     "sweep": "sweeping",
     "allocate": "allocating",
-    "report": "reading",
+    "report": "reporting",
+    "compare": "reporting",
+    "plot": "reporting",
     "status": "reading",
     "rollout": "reading",
     "list": "listing",
@@ -29,7 +34,8 @@ def main(arguments: Sequence[str] | None = None) -> int:
     try:
         parsed = make_parser().parse_args(arguments)
         module = import_module(f"ssde.cli.{_HOMES[parsed.command]}")
-        code = getattr(module, f"{parsed.command.replace('-', '_')}_command")(parsed)
+        with _cautions_as_lines():
+            code = getattr(module, f"{parsed.command.replace('-', '_')}_command")(parsed)
         sys.stdout.flush()
         return code
     except (UserError, RunError) as error:
@@ -41,3 +47,20 @@ def main(arguments: Sequence[str] | None = None) -> int:
     except BrokenPipeError:  # as in `ssde report DIR | head`
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         return 0
+
+
+@contextmanager
+def _cautions_as_lines() -> Iterator[None]:
+    """Each of our own warnings once, with no file name or source line."""
+    usual, seen = warnings.showwarning, set()
+
+    def show(message: Any, category: type[Warning], *where: Any) -> None:
+        if category is not Caution:
+            usual(message, category, *where)
+        elif str(message) not in seen:
+            seen.add(str(message))
+            print(f"{WARNING}{message}", file=sys.stderr)
+
+    with warnings.catch_warnings(action="always", category=Caution):
+        warnings.showwarning = show  # type: ignore[assignment]
+        yield

@@ -74,6 +74,7 @@ def make_parser() -> argparse.ArgumentParser:
     _add_config(run)
     _add_running(run)
     run.add_argument("--kind", default="run", metavar="module:Class", help="your own kind of run; see the guide")
+    run.add_argument("--label", help="the run's name in tables and figures")
     run.add_argument("--quiet", action="store_true", help="show no progress bar")
 
     grapa = command("grapa", "train GRAPA, or a rival, on a sequence of image tasks")
@@ -83,6 +84,7 @@ def make_parser() -> argparse.ArgumentParser:
     _add_running(grapa)
     grapa.add_argument("--data", type=Path, metavar="DIR", help="the folder of the data sets, or of your own classes")
     grapa.add_argument("--download", action="store_true", help="fetch missing files into that folder")
+    grapa.add_argument("--label", help="the run's name in tables and figures")
     grapa.add_argument("--quiet", action="store_true", help="show no progress bar")
 
     allocate = command("allocate", "show SSDE's masks and capacity, with no training")
@@ -91,9 +93,24 @@ def make_parser() -> argparse.ArgumentParser:
     allocate.add_argument("--no-cache", action="store_true", help="solve again what was solved before, to time it")
 
     report = command("report", "give P, F and FT with intervals")
-    report.add_argument("folders", nargs="+", type=Path, metavar="DIR", help="a run, or a folder with runs below it")
-    report.add_argument("--format", choices=("table", "csv", "latex", "json"), default="table")
-    report.add_argument("--preset", help="take only the runs of this preset")
+    compare = command("compare", "give each method's difference from a named one")
+    compare.add_argument(
+        "--against", required=True, metavar="LABEL", help="a label or a method, as the report shows it"
+    )
+    compare.add_argument("--metric", type=str.upper, choices=("P", "F", "FT", "AUC"), default="P", help="(default: P)")
+    plot = command("plot", "draw learning curves, each task, each seed, or success against size")
+    plot.add_argument("--kind", choices=("curves", "tasks", "summary", "size"), default="curves")
+    plot.add_argument("--out", type=Path, required=True, metavar="FILE", help="a .pdf, .png or .svg")
+    for each in (report, compare, plot):
+        each.add_argument("folders", nargs="+", type=Path, metavar="DIR", help="a run, or a folder with runs below it")
+        each.add_argument("--preset", help="take only the runs of this preset")
+        each.add_argument(
+            "--with-book", action="store_true", help="add the book's runs of the same sequence and preset"
+        )
+    for each in (report, compare):
+        each.add_argument("--format", choices=("table", "csv", "latex", "json"), default="table")
+    for each in (compare, plot):
+        each.add_argument("--sequence", help="take only the runs of this sequence")
 
     rollout = command("rollout", "roll out a trained task's policy")
     rollout.add_argument("folder", type=Path, metavar="DIR")
@@ -132,13 +149,16 @@ def make_parser() -> argparse.ArgumentParser:
     bench.add_argument(
         "what",
         nargs="?",
-        choices=("core", "peer", "sweep", "brax", "run", "envpool"),
+        choices=("core", "peer", "sweep", "brax", "run", "envpool", "device"),
         default="core",
         help="the learner and simulator on one core (the default); against SBX; two workers; Brax; "
-        "a whole run against another version's; or the simulator against EnvPool's",
+        "a whole run against another version's; the simulator against EnvPool's; "
+        "or whether runs learn and resume on --device",
     )
     bench.add_argument("--against", type=Path, metavar="DIR", help="for run: a checkout of the other version")
-    bench.add_argument("--device", choices=("cpu", "gpu"), default="cpu", help="for core, peer and brax (default: cpu)")
+    bench.add_argument(
+        "--device", choices=("cpu", "gpu"), default="cpu", help="for core, peer, brax and device (default: cpu)"
+    )
     bench.add_argument("--json", action="store_true", help="print JSON")
 
     check = command("check-method", "test that a method trains, repeats, resumes and keeps its promise")

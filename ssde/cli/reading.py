@@ -1,54 +1,19 @@
-"""`ssde report`, `ssde status` and `ssde rollout`: the commands that read stored runs."""
+"""`ssde status` and `ssde rollout`."""
 
 import json
 import math
-import sys
 from argparse import Namespace
 from collections import Counter
 from collections.abc import Mapping
 from pathlib import Path
 
-from ssde.analysis.report import FORMATS, aligned, build_report, headline_rows, note_lines
-from ssde.errors import UserError, unknown
+from ssde.analysis.text import aligned
+from ssde.errors import UserError
 from ssde.records.freshness import FRESH, STALE, UNKNOWN, folder_freshness
-from ssde.records.run import RECORD, Run, load_run, search
-from ssde.records.status import STATES, Status, announced, run_status, statuses
+from ssde.records.run import load_run
+from ssde.records.status import STATES, Status, statuses
 
 FILM_EVERY = 4
-
-
-def report_command(args: Namespace) -> int:
-    folders, passed_over = search(args.folders)
-    runs = [load_run(folder) for folder in folders]
-    if not runs:
-        why = "".join(f" {folder} was left out: {reason}." for folder, reason in list(passed_over.items())[:3])
-        advice = why or " Give a folder that 'ssde run' wrote."
-        raise UserError(f"There is no run in {', '.join(map(str, args.folders))}.{advice}")
-    for root in args.folders:
-        absent = [folder for folder in announced(root) if not (folder / RECORD).exists()]
-        passed_over = {
-            folder: f"a sweep asked for it, and it is {run_status(folder).state}" for folder in absent
-        } | passed_over
-    if args.preset:
-        presets = sorted({run.config["preset"] for run in runs})
-        if args.preset.lower() not in presets:
-            raise unknown("preset among these runs:", args.preset, presets)
-        chosen = [run for run in runs if run.config["preset"] == args.preset.lower()]
-        if len(chosen) < len(runs):
-            print(f"Left out: {len(runs) - len(chosen)} of {len(runs)} runs, for their preset.", file=sys.stderr)
-        runs = chosen
-    report = build_report(runs, passed_over)
-    print(FORMATS[args.format](report), end="")
-    if args.format in ("csv", "latex"):
-        for line in note_lines(report):
-            print(line, file=sys.stderr)
-    return 0
-
-
-def summarise(run: Run) -> None:
-    """What a command says when its run has finished."""
-    print(aligned(headline_rows(build_report([run]))))
-    print(f"Finished in {run.folder}, after {run.record['cpu_seconds']:.0f} CPU seconds.")
 
 
 def status_command(args: Namespace) -> int:

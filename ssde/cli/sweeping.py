@@ -4,12 +4,14 @@ import re
 from argparse import Namespace
 from functools import partial
 
-from ssde.analysis.report import aligned
+from threadpoolctl import threadpool_limits
+
+from ssde.analysis.text import aligned
 from ssde.cli.reading import tally
 from ssde.errors import Interrupted, UserError
 from ssde.plan import Memo
 from ssde.records.status import announce, run_status
-from ssde.records.writer import is_being_written
+from ssde.records.writer import is_being_written, relabel
 from ssde.runs import slurm
 from ssde.runs.experiments import Job, distinct, read_blocks
 from ssde.runs.process import find_device
@@ -43,11 +45,13 @@ def sweep_command(args: Namespace) -> int:
     flags += ["--tensorboard"] * args.tensorboard
     announce(args.out, "-".join(filter(None, (args.experiment.stem, args.preset))), [job.folder for job in jobs])
     say(f"{len(jobs)} runs, of which {len(jobs) - len(left)} are done already.")
+    for job in (job for job in jobs if job.config.label):
+        if run_status(args.out / job.folder).state == "done":
+            relabel(args.out / job.folder, job.config.label)
     if args.slurm_partition is None:
         run_locally(left, args.out, choose_cores(args.workers), flags, say)
     elif workers := [Worker.of(job, args.out, flags) for job in left if not is_being_written(args.out / job.folder)]:
-        options = {name.lstrip("-").replace("-", "_"): value for name, value in args.slurm_option}
-        arrays = slurm.submit(workers, args.out, args.slurm_partition, args.slurm_minutes, options)
+        arrays = slurm.submit(workers, args.out, *_slurm_request(args))
         say(f"Submitted {len(workers)} runs as SLURM job {', '.join(arrays)}. Follow them with: ssde status {args.out}")
         if args.no_wait:
             return 0
@@ -75,36 +79,51 @@ def _check_flags(args: Namespace) -> None:
             find_device("gpu")
         return
     slurm.require_slurm()
+    _check_slurm_flags(args)
+
+
+def _check_slurm_flags(args: Namespace) -> None:
     if args.slurm_minutes < slurm.FEWEST_MINUTES:
         raise UserError(
             f"--slurm-minutes must be at least {slurm.FEWEST_MINUTES}: a job stops {slurm.WARNING_SECONDS} s early."
         )
     for name, value in [("partition", args.slurm_partition), *args.slurm_option]:
-        if not re.fullmatch(r"[\w-]+", name) or not value.isprintable() or not value:  # they go into a shell script
+        if (
+            not re.fullmatch(r"[\w-]+", name) or not value.isprintable() or not (value or "wckey" in name)
+        ):  # they go into a shell script
             raise UserError(f"sbatch cannot take {name!r} with the value {value!r}. Write one line, such as mem=4G.")
 
 
 def _dry_run(jobs: list[Job], left: list[Job], args: Namespace) -> int:
+    if args.slurm_partition is not None:
+        _check_slurm_flags(args)
+    for job in {job.folder.parent: job for job in left}.values():
+        job.plan.check()
     memo: Memo = {}
-    costs = {job.folder: cost for job in left if (cost := job.plan.cost(memo))}
-    rows = [["run", "state", "time", "disk"]]
+    with threadpool_limits(1):
+        costs = {job.folder: cost for job in left if (cost := job.plan.cost(memo))}
+    rows = [["run", "state", "time", "memory", "disk"]]
     for job in jobs:
-        cost = costs.get(job.folder)
-        figures = [_duration(cost.seconds), f"{cost.kept_bytes / 1e6:.1f} MB"] if cost else ["-", "-"]
+        figures = ["-"] * 3
+        if cost := costs.get(job.folder):
+            figures = [_duration(cost.seconds), f"{cost.memory_bytes / 1e9:.1f} GB", f"{cost.kept_bytes / 1e6:.1f} MB"]
         rows.append([str(job.folder), run_status(args.out / job.folder).state, *figures])
-    say(aligned(rows))
-    if len(costs) < len(left):
-        say(f"\n{len(left) - len(costs)} runs are to do that have no estimate, since their length varies.")
-        if not costs:
-            return 0
     seconds, kept = (sum(cost[field] for cost in costs.values()) for field in (0, 1))
-    buffer = max((cost.buffer_bytes for cost in costs.values()), default=0)
+    passing = max((cost.buffer_bytes for cost in costs.values()), default=0)
+    untimed = f" {len(left) - len(costs)} of them have no estimate." if len(costs) < len(left) else ""
     say(
-        f"\n{len(costs)} of {len(jobs)} runs to do: about {_duration(seconds)} of one core and {kept / 1e6:.1f} MB "
-        f"of disk, and up to {2 * buffer / 1e6:.0f} MB more for each run in progress.\n"
-        "Estimated by timing plain SAC here. Methods with wide networks or extra gradients take longer."
+        f"{aligned(rows)}\n\n{len(left)} of {len(jobs)} runs to do: about {_duration(seconds)} of one core and "
+        f"{kept / 1e6:.1f} MB of disk, and up to {passing / 1e6:.0f} MB more for each run in progress.{untimed}\n"
+        "The times come from a few seconds of each method on this machine."
     )
+    if args.slurm_partition is not None and left:
+        say(f"\nThe script for sbatch:\n\n{slurm.script(len(left), args.out, *_slurm_request(args))}")
     return 0
+
+
+def _slurm_request(args: Namespace) -> tuple[str, int, dict[str, str]]:
+    options = {name.lstrip("-").replace("-", "_"): value for name, value in args.slurm_option}
+    return args.slurm_partition, args.slurm_minutes, options
 
 
 def _duration(seconds: float) -> str:

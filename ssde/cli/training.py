@@ -2,7 +2,7 @@
 
 from argparse import Namespace
 
-from ssde.cli.reading import summarise
+from ssde.cli.reporting import summarise
 from ssde.plan import BaseConfig
 from ssde.runs.experiments import find_kind
 from ssde.runs.launch import run
@@ -11,13 +11,17 @@ from ssde.training.method_check import check_method
 
 
 def run_command(args: Namespace) -> int:
-    return _train(find_kind(args.kind)(args.method, args.sequence, args.preset, args.seed, dict(args.set)), args)
+    return _train(
+        find_kind(args.kind)(args.method, args.sequence, args.preset, args.seed, dict(args.set), label=args.label), args
+    )
 
 
 def grapa_command(args: Namespace) -> int:
     from ssde.grapa.plan import Config
 
-    config = Config(args.method, args.sequence, args.preset, args.seed, dict(args.set), args.data, args.download)
+    config = Config(
+        args.method, args.sequence, args.preset, args.seed, dict(args.set), args.data, args.download, label=args.label
+    )
     return _train(config, args)
 
 

@@ -30,7 +30,10 @@ def _dotted(node: Any) -> dict[str, Any]:
         raise ValueError("it takes 'option: value' lines, such as 'ssde.beta: ...'")
     flat: dict[str, Any] = {}
     for key, value in (node or {}).items():
-        flat |= {f"{key}.{inner}": item for inner, item in value.items()} if isinstance(value, dict) else {key: value}
+        new = {f"{key}.{inner}": item for inner, item in value.items()} if isinstance(value, dict) else {key: value}
+        if twice := flat.keys() & new.keys():
+            raise ValueError(f"it gives {twice.pop()} twice")
+        flat |= new
     return flat
 
 
@@ -50,6 +53,7 @@ class GroupKeys(Section):
     references: bool = True
     command: str = "run"
     keep_policy: str | None = None
+    label: str | None = None
 
 
 class GroupsKeys(GroupKeys):

@@ -1,14 +1,15 @@
 """The settings of a reinforcement-learning run, once they are resolved and checked."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import Any
+from typing import Any, Self
 
 from pydantic import Field
 
 from ssde.config.schema import Section
 from ssde.config.settings import MAX_STEPS, Evaluation, Protocol, Sac
+from ssde.seeds import stream
 
 
 class Task(Section):
@@ -23,6 +24,12 @@ class Sequence:
     benchmark: str
     """The name of its `Benchmark`."""
     tasks: tuple[Task, ...]
+    order: tuple[int, ...] | None = None
+    """If it was permuted, where each task stood before, from 0."""
+
+    def permuted(self, seed: int) -> Self:
+        order = tuple(stream(seed, "task order").permutation(len(self.tasks)).tolist())
+        return replace(self, tasks=tuple(self.tasks[index] for index in order), order=order)
 
     @property
     def envs(self) -> list[str]:

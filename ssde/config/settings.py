@@ -86,6 +86,8 @@ class Protocol(Section):
     """Each task starts with an empty replay buffer."""
     reset_temperature: bool = True
     """Each task starts at the initial temperature."""
+    permute: bool = False
+    """Each seed takes the tasks in an order of its own."""
     freeze_after: int | None = Field(None, ge=1)
     """A control: learning stops when this position ends, and its policy is used for all the later tasks."""
 

@@ -11,7 +11,7 @@ from ruamel.yaml.reader import Reader, ReaderError
 from ssde.errors import UserError
 
 MAX_BYTES = 200_000
-MAX_VALUES = 100_000
+MAX_VALUES = 300_000
 
 
 def read_yaml(path: Path) -> Any:
@@ -24,7 +24,9 @@ def read_yaml(path: Path) -> Any:
     if len(raw) > MAX_BYTES:
         raise UserError(f"The file is larger than the limit of {MAX_BYTES:,} bytes. Split it.")
     try:
-        content = _tidy(YAML(typ="safe", pure=True).load(_text(raw)), iter(range(MAX_VALUES)))
+        yaml = YAML(typ="safe", pure=True)
+        _check_size(node := yaml.compose(_text(raw)), iter(range(MAX_VALUES)))
+        content = node and _tidy(yaml.constructor.construct_document(node))
     except RecursionError:
         raise UserError("The file is nested too deeply, or refers to itself.") from None
     except ReaderError:
@@ -56,14 +58,22 @@ def _text(raw: bytes) -> str:
     return "".join(line.rstrip() + "\n" for line in lines)
 
 
-def _tidy(node: Any, allowance: Iterator[int]) -> Any:
-    if next(allowance, None) is None:  # a few nested aliases can stand for billions of values
+def _check_size(node: Any, allowance: Iterator[int]) -> None:
+    """Count before anything is built: a few nested aliases or merges can stand for billions of values."""
+    if next(allowance, None) is None:
         raise UserError(f"The file holds more than the limit of {MAX_VALUES:,} values.")
+    children = node if isinstance(node, tuple) else getattr(node, "value", "")
+    for child in () if isinstance(children, str) else children:
+        _check_size(child, allowance)
+
+
+def _tidy(node: Any) -> Any:
     if isinstance(node, list):
-        return [_tidy(item, allowance) for item in node]
+        return list(map(_tidy, node))
     if isinstance(node, dict):
-        tidy = {str(key).strip().lower(): _tidy(value, allowance) for key, value in node.items()}
-        if len(tidy) < len(node):
+        keys = [str(key).strip().lower() for key in node]
+        if len(set(keys)) < len(keys):
             raise UserError(f"Two of the keys {', '.join(map(str, node))} differ only in letter case. Keep one.")
-        return tidy
+        # What is under `kwargs` goes to a user's own code as it stands.
+        return {key: value if key == "kwargs" else _tidy(value) for key, value in zip(keys, node.values(), strict=True)}
     return node

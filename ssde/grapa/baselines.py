@@ -12,7 +12,7 @@ from ssde.grapa.settings import ImageSettings
 from ssde.sac.agent import size
 
 
-def _epochs(plan: ImageSettings) -> int:
+def epochs_of_a_baseline(plan: ImageSettings) -> int:
     """As many as go into the model that GRAPA keeps."""
     return plan.grapa.reuse_epochs + plan.training.epochs + plan.training.retrain_epochs
 
@@ -25,7 +25,7 @@ class Separate:
     models: list[Model] = field(default_factory=list)
 
     def learn(self, task: int, fresh: Callable[..., Model], fitter: Fitter, log: Log) -> None:
-        self.models.append(fitter.fit(fresh(), None, _epochs(self.plan)))
+        self.models.append(fitter.fit(fresh(), None, epochs_of_a_baseline(self.plan)))
 
     def model(self, task: int) -> tuple[Model, int]:
         return self.models[task], 0
@@ -49,7 +49,7 @@ class Lwf:
         network = self.network or fresh(heads=len(classes))
         old = (np.arange(classes.max()) < classes[:, None]) & (np.arange(len(classes)) < task)[:, None]
         teacher = Teacher(network, old, self.plan.lwf.coefficient, self.plan.lwf.temperature)
-        self.network = replace(fitter, head=task).fit(network, None, _epochs(self.plan), teacher)
+        self.network = replace(fitter, head=task).fit(network, None, epochs_of_a_baseline(self.plan), teacher)
 
     def model(self, task: int) -> tuple[Model, int]:
         assert self.network

@@ -1,7 +1,7 @@
 """Training a model on one task, and evaluating it."""
 
 import math
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
 from typing import NamedTuple
@@ -17,6 +17,7 @@ from ssde.grapa.augment import DRAWS, prepare
 from ssde.grapa.data.images import Images
 from ssde.grapa.data.loading import TrainingData
 from ssde.grapa.data.sources import Preparation
+from ssde.grapa.journal import Journal
 from ssde.grapa.networks import Arrays, Model, Weights, forward
 from ssde.grapa.settings import TrainingOptions
 from ssde.nn.actor import Array
@@ -61,9 +62,16 @@ def distillation(logits: Array, targets: Array, teacher: Teacher) -> Array:
 
 @partial(jax.jit, static_argnums=(0, 1))
 def _update(
-    backbone: nn.Module, preparation: Preparation, job: _Job, now: TrainState, batch: Images, draws: Array, rate: Array
-) -> tuple[TrainState, Arrays, Array]:
-    """One step of Adam. It returns the gradient of every kernel too, frozen or not, and the loss."""
+    backbone: nn.Module,
+    preparation: Preparation,
+    job: _Job,
+    now: TrainState,
+    sums: tuple[Arrays, Array],
+    batch: Images,
+    draws: Array,
+    rate: Array,
+) -> tuple[TrainState, tuple[Arrays, Array]]:
+    """One step of Adam. It adds to `sums` the gradient of every kernel, frozen or not, and the loss."""
     x = prepare(batch.pixels, preparation, job.shift_and_scale, draws)
 
     def loss_of(weights: Weights) -> Array:
@@ -76,7 +84,7 @@ def _update(
 
     loss, gradient = jax.value_and_grad(loss_of)(now.params)
     trainable = jax.tree.map(lambda _: True, now.params)._replace(kernels=job.trainable)
-    return now.step(gradient, rate, trainable), gradient.kernels, loss
+    return now.step(gradient, rate, trainable), jax.tree.map(jnp.add, sums, (gradient.kernels, loss))
 
 
 @partial(jax.jit, static_argnums=(0, 1, 2))
@@ -101,42 +109,60 @@ class Fitter:
     backbone: nn.Module
     options: TrainingOptions
     data: TrainingData
-    rng: np.random.Generator
-    check_stop: Callable[[], None] = lambda: None
-    """Called at each update. It may raise, to stop the run."""
+    journal: Journal
+    save_point: Callable[[], None] = lambda: None
+    """Called at each update. It may save the journal, and raise to stop the run."""
     head: int = 0
+
+    @property
+    def rng(self) -> np.random.Generator:
+        return self.journal.rng
 
     def epochs(
         self, model: Model, trainable: Arrays | None, count: int, rate: float, teacher: Teacher | None = None
-    ) -> Iterator[tuple[Model, Arrays]]:
-        """After each epoch: the model, and the epoch's mean gradient for its kernels. None means that all train."""
+    ) -> tuple[Model, list[Arrays]]:
+        """The trained model, and each epoch's mean gradient for its kernels. None means that all train."""
+        return self._train(model, trainable, count, rate, teacher, keep_gradients=True)
+
+    def fit(self, model: Model, trainable: Arrays | None, epochs: int, teacher: Teacher | None = None) -> Model:
+        trained, _ = self._train(model, trainable, epochs, self.options.learning_rate, teacher, keep_gradients=False)
+        return self.calibrated(trained)
+
+    def gradient(self, model: Model) -> Arrays:
+        """The mean over one epoch, with nothing trained."""
+        return self.epochs(model, None, 1, rate=0.0)[1][0]
+
+    def _train(
+        self,
+        model: Model,
+        trainable: Arrays | None,
+        count: int,
+        rate: float,
+        teacher: Teacher | None,
+        keep_gradients: bool,
+    ) -> tuple[Model, list[Arrays]]:
+        """Nothing is copied from the device until an epoch ends."""
         data, size = self.data, self.options.batch_size
         if trainable is None:
             trainable = {name: np.ones(kernel.shape, bool) for name, kernel in model.weights.kernels.items()}
         job = _Job(model.statistics, trainable, self.head, data.classes, data.shift_and_scale, teacher)
         update = partial(_update, self.backbone, data.preparation, jax.device_put(job))
-        now, batches = TrainState.fresh(model.weights), math.ceil(len(data.train.labels) / size)
-        for epoch in range(count):
-            total = dict.fromkeys(trainable, 0.0)
+        done, now, gradients = self.journal.latest_epoch((0, TrainState.fresh(model.weights), list[Arrays]()))
+        batches = math.ceil(len(data.train.labels) / size)
+        for epoch in range(done, count):
+            sums = {name: np.zeros(mask.shape, np.float32) for name, mask in trainable.items()}, np.float32(0)
             order = np.resize(self.rng.permutation(len(data.train.labels)), (batches, size))
             for number, rows in enumerate(order, epoch * batches):
-                self.check_stop()
+                self.save_point()
                 step = np.float32(rate * (1 + math.cos(math.pi * number / (count * batches))) / 2)
-                draws = self.rng.random((size, DRAWS), np.float32)
-                now, gradient, loss = update(now, data.train.rows(rows), draws, step)
-                if not math.isfinite(loss):
-                    raise RunError("The loss became NaN or infinite. Try a lower training.learning_rate.")
-                total = {name: total[name] + np.asarray(gradient[name]) / batches for name in total}
-            yield model._replace(weights=jax.device_get(now.params)), total
-
-    def fit(self, model: Model, trainable: Arrays | None, epochs: int, teacher: Teacher | None = None) -> Model:
-        for trained, _ in self.epochs(model, trainable, epochs, self.options.learning_rate, teacher):
-            model = trained
-        return self.calibrated(model)
-
-    def gradient(self, model: Model) -> Arrays:
-        """The mean over one epoch, with nothing trained."""
-        return next(self.epochs(model, None, 1, rate=0.0))[1]
+                now, sums = update(now, sums, data.train.rows(rows), self.rng.random((size, DRAWS), np.float32), step)
+            if not math.isfinite(sums[1]):
+                raise RunError("The loss became NaN or infinite. Try a lower training.learning_rate.")
+            if keep_gradients:
+                gradients = [*gradients, {name: np.asarray(total) / batches for name, total in sums[0].items()}]
+            self.journal.note_epoch((epoch + 1, now, gradients))
+        self.journal.epoch = None
+        return model._replace(weights=jax.device_get(now.params)), gradients
 
     def calibrated(self, model: Model) -> Model:
         """With statistics from its final weights. A running mean would lag behind in a retraining of a few steps."""

@@ -42,7 +42,8 @@ class Grapa:
             {n: np.where(unused[n], k, self.kernels[n]) for n, k in model.weights.kernels.items()}
         )
 
-        model, reused = self._choose_reuse(task, model, unused, fitter)
+        stage = fitter.journal.stage
+        model, reused = stage(lambda: self._choose_reuse(task, model, unused, fitter))
         shared = {name: owned_by(self.owners[name], reused[name]) for name in unused}
 
         def restricted(model: Model, own: Arrays) -> Model:
@@ -52,9 +53,9 @@ class Grapa:
             own = masks.survivors(base.weights.kernels, unused, rate)
             return fitter.fit(restricted(base, own), own, epochs), own
 
-        base = fitter.fit(restricted(model, unused), unused, training.epochs)
+        base = stage(lambda: fitter.fit(restricted(model, unused), unused, training.epochs))
         rate = self._choose_rate(base, lambda rate: pruned(rate, self.plan.grapa.search_epochs)[0], fitter, log)
-        model, own = pruned(rate, training.retrain_epochs)
+        model, own = stage(lambda: pruned(rate, training.retrain_epochs))
         self._freeze(task, model, own, fitter.gradient(model))
         self.finished.append(Finished(model.with_kernels({}), reused))
 
@@ -90,14 +91,12 @@ class Grapa:
         These epochs are trained even when everything is reused, so that the ablation changes nothing else.
         """
         options = self.plan.grapa
-        models, gradients = zip(
-            *fitter.epochs(model, unused, options.reuse_epochs, fitter.options.learning_rate), strict=True
-        )
+        model, gradients = fitter.epochs(model, unused, options.reuse_epochs, fitter.options.learning_rate)
         reused = masks.reused(self.owners, self.gradients, gradients, task)
         for name in reused:
             cut_off = not (unused[name] | owned_by(self.owners[name], reused[name])).any()
             reused[name] |= options.reuse == "all" or cut_off  # a layer with no weight at all would pass nothing on
-        return models[-1], reused
+        return model, reused
 
     def _choose_rate(self, base: Model, briefly_retrained: Callable[[float], Model], fitter: Fitter, log: Log) -> float:
         options, base_accuracy = self.plan.grapa, fitter.accuracy(base)
@@ -106,7 +105,7 @@ class Grapa:
             log(name, value)
 
         def try_rate(rate: float) -> search.Trial:
-            accuracy = fitter.accuracy(briefly_retrained(rate))
+            accuracy = fitter.journal.stage(lambda: fitter.accuracy(briefly_retrained(rate)))
             log("tried_rate", rate)
             log("tried_accuracy", accuracy)
             return search.Trial(rate, accuracy, accuracy / base_accuracy if base_accuracy else 1.0)

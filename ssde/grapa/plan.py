@@ -10,9 +10,10 @@ from ssde.errors import UserError, unknown
 from ssde.grapa.data.images import digest
 from ssde.grapa.data.loading import TaskData, load
 from ssde.grapa.data.sequences import OWN, SEQUENCES, find_sequence, sequence_name
+from ssde.grapa.estimate import estimate
 from ssde.grapa.settings import BENCHMARK, METHODS, PRESETS, SCHEMA, ImageSettings
 from ssde.grapa.trainer import ImageTrainer
-from ssde.plan import BaseConfig, Memo, Plan
+from ssde.plan import BaseConfig, Cost, Memo, Plan
 from ssde.records.identity import Origin
 from ssde.revisions import revisions_of
 
@@ -46,6 +47,11 @@ class ImagePlan(ImageSettings, Plan):
 
     def start(self, folder: Path, state: dict[str, Any] | None) -> ImageTrainer:
         return ImageTrainer(self, self._load(self.download), state)
+
+    def cost(self, memo: Memo) -> Cost:
+        if memo.get("images of") != (key := (self.sequence, self.data, self.data_folder)):  # one set at a time
+            memo |= {"images of": key, "images": self._load(download=False)}
+        return estimate(self, memo["images"], memo)
 
     def _load(self, download: bool) -> list[TaskData]:
         return load(self.sequence, self.data, self.data_folder, download)

@@ -1,15 +1,17 @@
-"""The loop over image tasks. It advances, and so is checkpointed, a task at a time."""
+"""The loop over image tasks. It advances a task at a time, and within one its journal can be saved."""
 
 from collections.abc import Callable
 from functools import partial
 from typing import Any
 
+import jax
 import numpy as np
 from scipy.special import log_softmax
 
 from ssde.grapa.baselines import Lwf, Separate
 from ssde.grapa.data.loading import TaskData
 from ssde.grapa.fitting import Fitter, logits_of
+from ssde.grapa.journal import Journal
 from ssde.grapa.learner import Learner
 from ssde.grapa.method import Grapa
 from ssde.grapa.networks import backbone_of, new_model
@@ -29,6 +31,8 @@ class ImageTrainer(BaseTrainer):
         self.plan, self.tasks, self.backbone = plan, tasks, backbone_of(plan.network)
         self.learner: Learner = _LEARNERS.get(plan.method, Grapa)(plan, **state["learner"])
         self.rows, self.probes = state["rows"], state["probes"]
+        self._resumed, self._journal = state.get("journal", {}), Journal(stream(plan.seed, "training", 0))
+        self._at_task_start: dict[str, Any] | None = None
 
     @property
     def tasks_finished(self) -> int:
@@ -39,6 +43,8 @@ class ImageTrainer(BaseTrainer):
         return self.tasks_finished
 
     def state(self) -> dict[str, Any]:
+        if self._at_task_start:
+            return self._at_task_start | {"journal": self._journal.state()}
         memory = {name: value for name, value in vars(self.learner).items() if name != "plan"}
         return {"learner": memory, "rows": self.rows, "probes": self.probes}
 
@@ -47,7 +53,7 @@ class ImageTrainer(BaseTrainer):
         (model, head), (data, test) = self.learner.model(task), self.tasks[task]
         return logits_of(self.backbone, model, data, test.pixels, head)
 
-    def advance(self, check_stop: Callable[[], None] = lambda: None) -> None:
+    def advance(self, save_point: Callable[[], None] = lambda: None) -> None:
         """Learn the next task, then test every task so far."""
         plan, task = self.plan, self.tasks_finished
 
@@ -56,10 +62,12 @@ class ImageTrainer(BaseTrainer):
 
         classes = max(each.data.classes for each in self.tasks)
         fresh = partial(new_model, self.backbone, stream(plan.seed, "weights", task), classes)
-        fitter = Fitter(
-            self.backbone, plan.training, self.tasks[task].data, stream(plan.seed, "training", task), check_stop
+        self._at_task_start = jax.tree.map(lambda leaf: leaf, self.state())  # new containers around the same arrays
+        self._journal, self._resumed = Journal(stream(plan.seed, "training", task), **self._resumed), {}
+        self.learner.learn(
+            task, fresh, Fitter(self.backbone, plan.training, self.tasks[task].data, self._journal, save_point), log
         )
-        self.learner.learn(task, fresh, fitter, log)
+        self._at_task_start = None
         log("parameter_count", self.learner.parameter_count())
         for earlier in range(task + 1):
             logits, labels = self.logits(earlier), self.tasks[earlier].test.labels

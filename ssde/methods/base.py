@@ -121,6 +121,10 @@ class Method(Hooks):
         """The network that is evaluated on `task` and stored, whether that task is past, current or to come."""
         return self.network(params, task, NO_KEY)
 
+    def unit_masks(self, params: Tree) -> np.ndarray | None:
+        """Each task's units, as booleans of shape (tasks, layers, width), for `run.masks`. None if it has none."""
+        return None
+
     def parameter_count(self, params: Tree) -> int:
         """The numbers needed for every task's policy."""
         return size(params)

@@ -120,6 +120,9 @@ class CoTasp(Method):
         code = new.codes[task] if task <= self.task else self._first_code(task)
         return Network(gather(new._full(task), code > 0))
 
+    def unit_masks(self, params: Tree) -> np.ndarray:
+        return self.codes > 0
+
     def parameter_count(self, params: Tree) -> int:
         return super().parameter_count(self.actor)
 

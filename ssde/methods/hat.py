@@ -93,6 +93,9 @@ class Hat(Method):
         context.log("utilization", utilization(units, self.spec.inputs, 2 * self.spec.actions))
         return self, agent
 
+    def unit_masks(self, params: Gated) -> np.ndarray:
+        return params.embeddings > 0
+
     def policy(self, params: Gated, task: int) -> Network:
         """With the gates fully hard, which is what makes freezing exact."""
         return Network(gather(super().network(params.actor, task, NO_KEY).layers, params.embeddings[task] > 0))

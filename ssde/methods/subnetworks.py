@@ -11,6 +11,7 @@ import jax
 import numpy as np
 
 from ssde.allocation.capacity import trainable_shares, utilization
+from ssde.allocation.masks import with_progress
 from ssde.allocation.subnetwork import gather, padded_width, scatter
 from ssde.config.run_settings import RunSettings
 from ssde.errors import UserError
@@ -68,7 +69,7 @@ class SubnetworkMethod(Method, OldSsdeNames):
     def create(cls, spec: Spec, plan: RunSettings, rng: np.random.Generator) -> Self:
         layers, width = spec.sac.actor_layers, spec.sac.sparse_width
         units, times = [], [time.perf_counter()]
-        for chosen in cls.choose_units(plan, stream(plan.seed, "units")):
+        for chosen in with_progress(cls.choose_units(plan, stream(plan.seed, "units")), spec.tasks):
             units.append(np.asarray(chosen, bool))
             times.append(time.perf_counter())
         if len(units) != spec.tasks or any(each.shape != (layers, width) or not each.any(1).all() for each in units):
@@ -107,6 +108,9 @@ class SubnetworkMethod(Method, OldSsdeNames):
     def policy(self, params: Layers, task: int) -> Network:
         weights = gather(self._with_trained(params).full(task), self.units[task])
         return Network(self.effective(weights, *self.masks(task)))
+
+    def unit_masks(self, params: Tree) -> np.ndarray:
+        return self.units
 
     def parameter_count(self, params: Tree) -> int:
         return sum(array.size for array in self.weights + self.biases)

@@ -95,6 +95,17 @@ def _differences(old: Any, new: Any, key: str) -> list[Difference]:
     return [found for name in names for found in _differences(old[name], new[name], f"{key}.{name}".lstrip("."))]
 
 
+def task_places(config: Record) -> list[int]:
+    """For each task as the sequence lists it, its place in this run, from 0. They differ if it was permuted."""
+    order = config.get("order", range(len(config["tasks"])))
+    return sorted(range(len(order)), key=order.__getitem__)
+
+
+def as_listed(config: Record) -> Record:
+    """The config without what its seed decides, which is what the runs of a group share."""
+    return config | {"seed": 0, "order": [], "tasks": [config["tasks"][place] for place in task_places(config)]}
+
+
 def single_task_settings(config: Record) -> Record:
     """The settings that would change what a single-task agent learns of a task, by their dotted names.
 
@@ -109,7 +120,7 @@ def single_task_settings(config: Record) -> Record:
 
 
 def is_about_switches(option: str) -> bool:
-    return option.startswith("protocol.reset_") or option == "protocol.freeze_after"
+    return option.startswith("protocol.reset_") or option in ("protocol.freeze_after", "protocol.permute")
 
 
 def reference_differences(run: Record, reference: Record) -> list[Difference]:
@@ -132,5 +143,5 @@ def comparison_differences(first: Record, second: Record) -> list[Difference]:
     shown |= {"eval_every", "sac.buffer_size"} if "steps_per_task" in shown else set()  # they follow from it
     found = [each for each in reference_differences(first, second) if each.name not in shown]
     if not shown & {"steps_per_task", "data.classes_per_task"}:
-        found += _differences(a["tasks"], b["tasks"], "tasks")[:1]
+        found += _differences(as_listed(a)["tasks"], as_listed(b)["tasks"], "tasks")[:1]
     return found

@@ -2,9 +2,12 @@
 
 import json
 from pathlib import Path
+from typing import Any
+
+import numpy as np
 
 from ssde.errors import UserError
-from ssde.files import damaged, write_text
+from ssde.files import damaged, read_arrays, replacing, write_text
 from ssde.nn.policy import Policy
 
 
@@ -36,3 +39,20 @@ class PolicyStore:
         if str(position) not in index:
             raise UserError(f"Position {position} had not been trained when position {after} ended.")
         return Policy.load(self.folder / f"{index[str(position)]}.npz")
+
+    def save_units(self, position: int, masks: np.ndarray | None, scores: list[np.ndarray]) -> None:
+        arrays: dict[str, Any] = {f"scores{layer}": each for layer, each in enumerate(scores)}
+        arrays |= {} if masks is None else {"masks": masks}
+        with replacing(self.folder / f"units-{position}.npz") as file:
+            np.savez_compressed(file, **arrays)
+
+    def load_units(self, position: int) -> tuple[np.ndarray | None, list[np.ndarray]]:
+        """The unit masks and each layer's dormant scores, as they were when `position` ended."""
+        if not (path := self.folder / f"units-{position}.npz").exists():
+            raise UserError(
+                f"{self.folder} holds no masks or scores from the end of position {position}: the run has not come "
+                "that far, was begun in format 1, or only its small records were kept."
+            )
+        arrays = read_arrays(path, "Restore it from a copy, or run again in a new folder.")
+        masks = arrays.pop("masks", None)
+        return masks, [arrays[f"scores{layer}"] for layer in range(len(arrays))]

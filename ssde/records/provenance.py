@@ -3,6 +3,7 @@
 import json
 import os
 import platform
+import resource
 import subprocess
 from contextlib import suppress
 from functools import cache
@@ -38,6 +39,24 @@ def usable_cores() -> list[int]:
     if hasattr(os, "sched_getaffinity"):
         return sorted(os.sched_getaffinity(0))
     return list(range(os.cpu_count() or 1))
+
+
+def usable_gpus() -> list[str]:
+    """As `CUDA_VISIBLE_DEVICES` names them."""
+    if (visible := os.environ.get("CUDA_VISIBLE_DEVICES")) is not None:
+        return visible.replace(",", " ").split()
+    with suppress(OSError, subprocess.SubprocessError):
+        query = ["nvidia-smi", "--query-gpu=uuid", "--format=csv,noheader"]
+        return subprocess.run(query, capture_output=True, text=True, check=True, timeout=30).stdout.split()
+    return []
+
+
+def usable_memory() -> int:
+    """In bytes: the machine's, or less under `ulimit -v` or in a container."""
+    limits = [os.sysconf("SC_PAGE_SIZE") * os.sysconf("SC_PHYS_PAGES"), resource.getrlimit(resource.RLIMIT_AS)[0]]
+    with suppress(OSError, ValueError):
+        limits.append(int(Path("/sys/fs/cgroup/memory.max").read_text()))
+    return min(limit for limit in limits if limit > 0)
 
 
 def cpu_name(info: Path = Path("/proc/cpuinfo")) -> str:

@@ -8,6 +8,7 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any, NamedTuple
 
+import numpy as np
 import pandas as pd
 
 from ssde.errors import UserError
@@ -65,6 +66,18 @@ class Run:
             if not 1 <= value <= last:
                 raise UserError(f"This run has the positions 1 to {last}, so {name} cannot be {value}.")
         return PolicyStore(self.folder).load(position, after)
+
+    @property
+    def masks(self) -> np.ndarray:
+        """Each task's units, as booleans of shape (tasks, layers, width)."""
+        masks, _ = PolicyStore(self.folder).load_units(max(self.record["tasks_finished"], 1))
+        if masks is None:
+            raise UserError(f"{self.config['method']} gives tasks no units of their own, so it has no masks.")
+        return masks
+
+    def dormant_scores(self, position: int) -> list[np.ndarray]:
+        """Equation 8 for the policy of `position` when its training ended: for each layer, a score for each unit."""
+        return PolicyStore(self.folder).load_units(position)[1]
 
 
 def load_run(folder: str | Path) -> Run:

@@ -69,6 +69,15 @@ def earlier_run(folder: Path, config: dict[str, Any], origin: Origin | None = No
     return run
 
 
+def relabel(folder: Path, label: str | None) -> Run:
+    """Open a finished run, giving it `label` if there is one."""
+    run = load_run(folder)
+    if label and run.record.get("label") != label:
+        with sole_writer(folder):
+            write_text(folder / RECORD, json.dumps(run.record | {"label": label}, indent=1) + "\n")
+    return load_run(folder)
+
+
 class RecordWriter:
     """Keeps `run.json` and the two tables up to date. The caller holds the lock."""
 

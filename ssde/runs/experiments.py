@@ -12,7 +12,7 @@ from ssde.config.experiment_file import BlockKeys, FileKeys, Group, GroupKeys, G
 from ssde.config.imports import import_subclass
 from ssde.config.schema import build
 from ssde.config.yaml_file import blame, read_yaml
-from ssde.errors import UserError, unknown
+from ssde.errors import UserError, unknown, warn
 from ssde.plan import BaseConfig, Plan
 
 MAX_RUNS = 10_000
@@ -89,9 +89,11 @@ def read_blocks(
         forced = {key: value for key, value in (("preset", preset), ("seeds", seeds)) if value is not None}
         parts = []
         for entry in top.pop("blocks", [{}]):
-            block = top | given(BlockKeys, entry)
+            block = _inherit(top, given(BlockKeys, entry))
             name, decides = block.pop("name", path.stem), block.pop("decides", [])
-            groups = [build(Group, block | given(GroupKeys, own) | forced) for own in block.pop("groups", [{}])]
+            groups = [
+                build(Group, _inherit(block, given(GroupKeys, own)) | forced) for own in block.pop("groups", [{}])
+            ]
             parts.append((name, [group.with_grid(grid or {}) for group in groups], decides))
         _check_count([group for _, groups, _ in parts for group in groups])
         return [Block(name, _expand(groups, path.parent, data), decides) for name, groups, decides in parts]
@@ -111,9 +113,19 @@ def distinct(jobs: Iterable[Job]) -> list[Job]:
         first = found.setdefault(job.folder, job)
         if (first.record, first.plan.plugin) != (job.record, job.plan.plugin):
             raise UserError(f"Two different runs would share the folder {job.folder}. Rename one of their files.")
-        if job.keep_policy and not first.keep_policy:
-            found[job.folder] = job
+        named = first if first.config.label else job  # a reference has no label of its own
+        found[job.folder] = (
+            replace(first, config=named.config, keep_policy=first.keep_policy or job.keep_policy)
+            if first is not job
+            else job
+        )
     return list(found.values())
+
+
+def _inherit(above: dict[str, Any], own: dict[str, Any]) -> dict[str, Any]:
+    if dropped := sorted(above.get("set", {}).keys() - own["set"].keys() if own.get("set") else ()):
+        warn(f"A group's own 'set' replaces the one above it, so {', '.join(dropped)} is not set there.")
+    return above | own
 
 
 def _check_count(groups: list[Group]) -> None:
@@ -129,18 +141,27 @@ def _expand(groups: list[Group], home: Path, data: Path | None) -> list[Job]:
 
 def _jobs(group: Group, home: Path, data: Path | None) -> Iterator[Job]:
     kind = find_kind(group.command)
-    prefixes = {name: kind(_located(name, home), "").option_prefix() for name in group.methods}
+    own = {name: kind(_located(name, home), "").own_options() for name in group.methods}
+    passed_over = {name: _passed_over(name, own, group) for name in own}
     for seed, sequence, method, *values in itertools.product(*group.axes):
-        # A method's own options pass over the other methods of the group.
-        others = set(prefixes.values()) - {prefixes[method]}
         options = {
-            key: value for key, value in zip(group.options, values, strict=True) if key.split(".")[0] not in others
+            key: value for key, value in zip(group.options, values, strict=True) if key not in passed_over[method]
         }
-        config = kind(_located(method, home), _located(sequence, home), group.preset, seed, options).with_data(data)
+        where = _located(method, home), _located(sequence, home), group.preset, seed
+        config = kind(*where, options, label=group.label).with_data(data)
         job = Job.of(config)
         yield replace(job, keep_policy=_task_of(job, group.keep_policy)) if group.keep_policy else job
         if group.references and (reference := job.plan.reference()):
-            yield Job.of(replace(config, method=reference[0], options=reference[1]))
+            yield Job.of(replace(config, method=reference[0], options=reference[1], label=None))
+
+
+def _passed_over(method: str, own: dict[str, set[str]], group: Group) -> set[str]:
+    """The group's options that belong to its other methods."""
+    foreign = group.options.keys() & set().union(*own.values()) - own[method]
+    for option, mine in itertools.product(sorted(foreign), own[method]):
+        if ":" in method and option.partition(".")[2] == mine.partition(".")[2]:
+            warn(f"{option} does not reach {method}, which calls that option {mine}.")
+    return foreign
 
 
 def _task_of(job: Job, name: str) -> str:

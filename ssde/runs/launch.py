@@ -11,13 +11,13 @@ import jax
 from threadpoolctl import threadpool_limits
 
 from ssde.errors import Interrupted, RunError, UserError
-from ssde.plan import BaseConfig, BaseTrainer
+from ssde.plan import BaseConfig, BaseTrainer, Plan
 from ssde.records import checkpoint
 from ssde.records.freshness import note_paths
 from ssde.records.identity import Origin
 from ssde.records.provenance import provenance
 from ssde.records.run import CHECKPOINT, Run, load_run
-from ssde.records.writer import RecordWriter, earlier_run, sole_writer
+from ssde.records.writer import RecordWriter, earlier_run, relabel, sole_writer
 from ssde.runs.process import deferred_signals, find_device
 from ssde.runs.watchers import ProgressBar, TensorBoard
 
@@ -44,11 +44,13 @@ def run(
     earlier = earlier_run(folder, settings)
     origin = plan.origin(not (earlier and earlier.finished), {})
     if (earlier := earlier_run(folder, settings, origin)) and earlier.finished:
-        return earlier
+        return relabel(folder, config.label)
+    plan.check()
 
     with _recording(folder, settings, chosen, origin) as (writer, signals), ExitStack() as stack:
         if writer.record["status"] != "finished":
-            trainer = plan.start(folder, checkpoint.load_if_there(folder / CHECKPOINT))
+            trainer = _start(plan, folder)
+            writer.record |= {"label": config.label} if config.label else {}
             note_paths(folder, origin)
             watchers: list[Any] = [ProgressBar(trainer, settings["tasks"])] if progress else []
             watchers += [TensorBoard(trainer, folder)] if tensorboard else []
@@ -58,18 +60,25 @@ def run(
     return load_run(folder)
 
 
-def _train(trainer: BaseTrainer, writer: RecordWriter, watchers: list[Any], signals: list[int], period: float) -> None:
-    def check_stop() -> None:
-        if signals:
-            where = f"in task {trainer.tasks_finished + 1}, with a checkpoint at step {writer.record['steps']}"
-            raise Interrupted(f"Stopped {where}. The same command goes on from there.", signals[0])
+def _start(plan: Plan, folder: Path) -> BaseTrainer:
+    state = checkpoint.load_if_there(folder / CHECKPOINT)
+    try:
+        return plan.start(folder, state)
+    except (KeyError, TypeError) as error:
+        if state is None:
+            raise
+        raise UserError(
+            f"{folder / CHECKPOINT} is not a checkpoint of this run ({type(error).__name__}: {error}). "
+            "Restore the right one, or delete it to start from the first step."
+        ) from None
 
-    writer.write("running")
-    writer.publish(trainer.rows, trainer.steps, trainer.tasks_finished)
+
+def _train(trainer: BaseTrainer, writer: RecordWriter, watchers: list[Any], signals: list[int], period: float) -> None:
     last_save, tasks = time.monotonic(), len(writer.record["config"]["tasks"])
-    while (finished := trainer.tasks_finished) < tasks:
-        trainer.advance(check_stop)
-        task_ended, stop = trainer.tasks_finished > finished, bool(signals)
+
+    def save_point(task_ended: bool = False) -> None:
+        nonlocal last_save
+        stop = bool(signals) and trainer.tasks_finished < tasks
         if task_ended or stop or time.monotonic() - last_save >= period:
             checkpoint.save(writer.folder / CHECKPOINT, trainer.state())
             if task_ended:
@@ -78,8 +87,17 @@ def _train(trainer: BaseTrainer, writer: RecordWriter, watchers: list[Any], sign
             last_save = time.monotonic()
         for watcher in watchers:
             watcher.update()
-        if stop and trainer.tasks_finished < tasks:
-            check_stop()
+        if stop:
+            message = (
+                f"Stopped in task {trainer.tasks_finished + 1} with a checkpoint. The same command goes on from there."
+            )
+            raise Interrupted(message, signals[0])
+
+    writer.write("running")
+    writer.publish(trainer.rows, trainer.steps, trainer.tasks_finished)
+    while (finished := trainer.tasks_finished) < tasks:
+        trainer.advance(save_point)
+        save_point(task_ended=trainer.tasks_finished > finished)
     writer.write("finished")
 
 

@@ -6,11 +6,12 @@ import subprocess
 import time
 from collections.abc import Callable, Sequence
 from contextlib import suppress
+from itertools import cycle
 from pathlib import Path
 
-from ssde.errors import Interrupted, UserError
+from ssde.errors import Interrupted, UserError, warn
 from ssde.plan import Memo
-from ssde.records.provenance import usable_cores
+from ssde.records.provenance import usable_cores, usable_gpus
 from ssde.records.status import run_status
 from ssde.records.writer import earlier_run, is_being_written
 from ssde.runs.experiments import Job
@@ -48,10 +49,14 @@ def choose_cores(workers: int | None) -> list[int]:
 def run_locally(
     jobs: Sequence[Job], root: Path, cores: Sequence[int], flags: Sequence[str] = (), say: Say = print
 ) -> None:
-    """Run each job in a process pinned to a core. A run that someone else is writing is waited for."""
+    """Run each job in a process pinned to a core. The cores take the GPUs in turn, so several may share one.
+
+    A run that someone else is writing is waited for.
+    """
     waiting = [Worker.of(job, root, flags) for job in jobs]
     busy: dict[int, tuple[Worker, subprocess.Popen]] = {}
     ended, last_report = 0, time.monotonic()
+    gpus = dict(zip(cores, cycle(usable_gpus())))
 
     def describe(worker: Worker) -> str:
         state, detail = run_status(worker.folder)
@@ -65,12 +70,14 @@ def run_locally(
                     if core in busy and (code := busy[core][1].poll()) is not None:
                         worker, ended = busy.pop(core)[0], ended + 1
                         worker.note_exit(code)
+                        for message in worker.warnings():
+                            warn(message)
                         say(f"[{ended}/{len(jobs)}] {describe(worker)}")
                     if core not in busy and (
                         ready := next((w for w in waiting if not is_being_written(w.folder)), None)
                     ):
                         waiting.remove(ready)
-                        busy[core] = ready, _start_on(core, ready)
+                        busy[core] = ready, _start_on(core, gpus.get(core), ready)
                 if time.monotonic() - last_report > REPORT_SECONDS:
                     last_report = time.monotonic()
                     for worker in [worker for worker, _ in busy.values()] or waiting:
@@ -87,9 +94,9 @@ def run_locally(
         )
 
 
-def _start_on(core: int, worker: Worker) -> subprocess.Popen:
+def _start_on(core: int, gpu: str | None, worker: Worker) -> subprocess.Popen:
     """Affinity is the one thing that limits XLA's threads. The process is still far from starting any."""
-    process = worker.start()
+    process = worker.start(gpu)
     if hasattr(os, "sched_setaffinity"):
         with suppress(ProcessLookupError):
             os.sched_setaffinity(process.pid, {core})

@@ -52,9 +52,7 @@ class TensorBoard:
     @staticmethod
     def require() -> None:
         if find_spec("tensorboardX") is None:
-            raise UserError(
-                "TensorBoard logs need tensorboardX. In the project's folder run: pip install '.[tensorboard]'"
-            )
+            raise UserError("TensorBoard logs need tensorboardX. Run: pip install tensorboardX")
 
     def __init__(self, trainer: BaseTrainer, folder: Path) -> None:
         from tensorboardX import SummaryWriter

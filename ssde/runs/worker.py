@@ -1,5 +1,6 @@
 """One run of a sweep in a process of its own, so that its crash is its alone."""
 
+import os
 import shlex
 import signal
 import subprocess
@@ -9,7 +10,7 @@ from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
-from ssde.errors import RunError
+from ssde.errors import WARNING, RunError
 from ssde.files import write_text
 from ssde.records.status import FAILURE
 from ssde.runs.experiments import KINDS, Job
@@ -31,18 +32,27 @@ class Worker:
         command = [config.command] if config.command in KINDS else ["run", f"--kind={config.command}"]
         named = [f"--{key}={getattr(config, key)}" for key in ("method", "sequence", "preset", "seed")]
         options = [f"--set={key}={value}" for key, value in job.record["changes"].items()]
+        named += [f"--label={config.label}"] if config.label else []
         return cls((*command, *named, *options, *config.extra_flags(), f"--out={folder}", *flags), folder)
 
-    def start(self) -> subprocess.Popen:
+    def start(self, gpu: str | None = None) -> subprocess.Popen:
         try:
             self.folder.mkdir(parents=True, exist_ok=True)
             (self.folder / FAILURE).unlink(missing_ok=True)
             with (self.folder / LOG).open("a") as log:
                 print("$ ssde", shlex.join(self.arguments), file=log, flush=True)
                 command = [sys.executable, "-m", "ssde", *self.arguments]
-                return subprocess.Popen(command, stdin=subprocess.DEVNULL, stdout=log, stderr=log)
+                environment = os.environ | ({"CUDA_VISIBLE_DEVICES": gpu} if gpu else {})
+                return subprocess.Popen(command, stdin=subprocess.DEVNULL, stdout=log, stderr=log, env=environment)
         except OSError as error:
             raise RunError(f"Cannot start the run in {self.folder}: {error.strerror}.") from None
+
+    def warnings(self) -> list[str]:
+        """Ours, among all that the run has logged."""
+        with suppress(OSError):
+            lines = (self.folder / LOG).read_text(errors="replace").splitlines()
+            return [line.removeprefix(WARNING) for line in lines if line.startswith(WARNING)]
+        return []
 
     def note_exit(self, code: int) -> None:
         """Leave word of a failure for `ssde status`. Being told to stop is none."""

@@ -1,9 +1,9 @@
 """The benchmark seam: all that the package needs to know of a suite of tasks."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from functools import partial
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from ssde.config.presets import PRESETS, Values
 from ssde.config.settings import Protocol, Sac
@@ -34,8 +34,8 @@ class Benchmark(ABC):
     """The settings that no other benchmark reads."""
     always_reports: tuple[str, ...] = ()
     """The columns of `evaluations.csv` that it never leaves blank."""
-    episode_steps: int | None = None
-    """An episode's length, if the collector returns shorter segments."""
+    batched = False
+    """Its collector steps `protocol.envs` environments at once."""
     evaluates_random_policy = False
     """Log what uniform actions earn on each task, as a floor for the returns."""
 
@@ -52,6 +52,10 @@ class Benchmark(ABC):
         """The one spelling of what a user wrote, or a `UserError` if there is no such task."""
         return name.strip()
 
+    def with_arguments(self, task: str, arguments: Mapping[str, Any]) -> str:
+        """The name of the task with a task file's `kwargs` and `max_episode_steps`."""
+        raise UserError(f"{task} takes no kwargs and no max_episode_steps. Those are for gym: tasks.")
+
     def preset_values(self, preset: str) -> Values:
         """The settings of `preset` on this benchmark, by their dotted names."""
         plain = {"protocol.action_repeat": 1, "protocol.features": "raw", "sac.reward_scale": 1.0}
@@ -60,6 +64,9 @@ class Benchmark(ABC):
 
     def require(self) -> None:  # noqa: B027
         """Raise a `UserError` if its simulator is not installed."""
+
+    def try_out(self, tasks: Sequence[str]) -> None:  # noqa: B027
+        """Take a few steps of each task before training, and refuse or warn of what is wrong with it."""
 
     def sizes(self, tasks: Sequence[str]) -> Sizes:
         """The sizes that all of the tasks share, since one network serves them all."""

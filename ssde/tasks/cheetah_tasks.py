@@ -102,7 +102,7 @@ class Brax(Benchmark):
     features = ("raw", "scaled")
     own_options = ("protocol.envs", "protocol.stretch")
     always_reports = ("mean_return",)
-    episode_steps = EPISODE_STEPS
+    batched = True
     evaluates_random_policy = True
 
     def make_env(self, task: str, action_repeat: int) -> Any:
@@ -122,7 +122,10 @@ class Brax(Benchmark):
 
     def require(self) -> None:
         if find_spec("brax") is None:
-            raise UserError("The HalfCheetah tasks need Brax. In the project's folder run: pip install '.[brax]'")
+            raise UserError(
+                "The HalfCheetah tasks need Brax. In a checkout run: pip install '.[brax]'. "
+                "Elsewhere: pip install brax==0.14.2 mujoco-mjx==3.3.0"
+            )
 
     def sizes(self, tasks: Sequence[str]) -> Sizes:
         return Sizes(OBSERVATIONS, ACTIONS)

@@ -78,3 +78,10 @@ CHEETAHS = {
     "halfcheetah:defective_module": "halfcheetah with half of its sensors broken.",
 }
 BUILT_IN = DESCRIPTIONS | CHEETAHS
+
+EXAMPLES = (
+    "Swing a pendulum up under normal gravity.",
+    "Swing a pendulum up under weak gravity.",
+    "Swing a pendulum up under strong gravity.",
+)
+"""Those of `examples/pendulums.yaml`, whose embeddings are shipped too."""

@@ -7,7 +7,7 @@ from ssde.config.run_settings import Sequence
 from ssde.errors import UserError, unknown
 from ssde.tasks.benchmark import Benchmark, Sizes
 from ssde.tasks.cheetah_tasks import Brax
-from ssde.tasks.gym_env import Gymnasium
+from ssde.tasks.gym_tasks import Gymnasium
 from ssde.tasks.metaworld_tasks import MetaWorld, MetaWorldV1
 
 BENCHMARKS: dict[str, Benchmark] = {each.name: each for each in (MetaWorld(), MetaWorldV1(), Brax(), Gymnasium())}

@@ -78,6 +78,8 @@ def evaluation_episode(
 def score(episodes: list[Episode]) -> Score:
     any_step = [episode.succeeded or np.fmax.reduce(episode.successes) for episode in episodes]
     last_step = [episode.successes[-1] for episode in episodes]
+    if not np.isnan(any_step).all():  # some environments give the flag only when it is on
+        any_step, last_step = np.nan_to_num([any_step, last_step]).tolist()
     returns = [episode.rewards.sum() for episode in episodes]
     speeds = [episode.speed for episode in episodes]
     return Score(len(episodes), *(float(np.mean(values)) for values in (any_step, last_step, returns, speeds)))

@@ -14,11 +14,31 @@ EASY10 = (
     *("plate-slide", "door-unlock", "peg-unplug-side", "button-press-topdown"),
     *("plate-slide-back", "faucet-open", "window-open"),
 )
+HARD = (
+    *("faucet-open", "push", "sweep", "button-press-topdown"),
+    *("window-open", "sweep-into", "button-press-wall", "push-wall"),
+)
+"""Built for negative transfer by the authors of Reset & Distill (arXiv 2403.05066)."""
+CONTINUAL_WORLD = {
+    "cw10-order2": "handle-press-side faucet-close shelf-place stick-pull peg-unplug-side "
+    "hammer push-back push-wall push window-close",
+    "cw10-order3": "stick-pull push-wall shelf-place window-close hammer "
+    "peg-unplug-side push-back faucet-close push handle-press-side",
+    "triplet1": "push window-close hammer",
+    "triplet2": "hammer window-close faucet-close",
+    "triplet3": "stick-pull push-back push-wall",
+    "triplet4": "push-wall shelf-place push-back",
+    "triplet5": "faucet-close shelf-place push-back",
+    "triplet6": "stick-pull peg-unplug-side stick-pull",
+    "triplet7": "window-close handle-press-side peg-unplug-side",
+    "triplet8": "faucet-close shelf-place peg-unplug-side",
+}
+"""Its other orders of CW10, and its triplets, in which the first task should help the third."""
 
 
 class MetaWorld(Benchmark):
     name = "metaworld-v2"
-    sequences = {"cw3": CW3, "easy10": EASY10, "cw10": (*CW10,), "cw20": (*CW10, *CW10)}
+    sequences = {"cw3": CW3, "easy10": EASY10, "cw10": (*CW10,), "cw20": (*CW10, *CW10), "reset-distill-hard": HARD}
     simulator = ("metaworld", "mujoco")
     features = ("raw", "relative")
     always_reports = ("success_any", "success_last", "mean_return")
@@ -47,7 +67,9 @@ class MetaWorldV1(MetaWorld):
     """The rewards and observations of 2020, which Continual World has."""
 
     name = "metaworld-v1"
-    sequences = {"cw10-v1": (*CW10,), "cw20-v1": (*CW10, *CW10)}
+    sequences = {"cw10-v1": (*CW10,), "cw20-v1": (*CW10, *CW10)} | {
+        f"{name}-v1": tuple(tasks.split()) for name, tasks in CONTINUAL_WORLD.items()
+    }
     reward_version, observation_size = "v1", 12
 
     def preset_values(self, preset: str) -> Values:

@@ -1,5 +1,7 @@
 """Sequences of tasks: the built-in ones, and a user's YAML file."""
 
+import re
+import sys
 from pathlib import Path
 from typing import Any, Literal
 
@@ -7,14 +9,21 @@ from pydantic import Field
 
 from ssde.config.run_settings import Sequence, Task
 from ssde.config.schema import Section, build
+from ssde.config.settings import MAX_STEPS
 from ssde.config.yaml_file import blame, read_yaml
 from ssde.errors import UserError, unknown
 from ssde.tasks.benchmark import Benchmark
 from ssde.tasks.descriptions import BUILT_IN
 from ssde.tasks.envs import BENCHMARKS, benchmark_of, find_benchmark
 
+MAX_TASKS = 1000
 SEQUENCES = {key: (name, envs) for name, each in BENCHMARKS.items() for key, envs in each.sequences.items()}
 """Each built-in sequence's benchmark and tasks."""
+
+
+class _Entry(Task):
+    kwargs: dict[str, Any] | None = None
+    max_episode_steps: int | None = Field(None, ge=1, le=MAX_STEPS)
 
 
 class _File(Section):
@@ -29,7 +38,7 @@ def find_sequence(name: str | Path) -> Sequence:
     key = str(name).strip().lower()
     if key in SEQUENCES:
         benchmark, envs = SEQUENCES[key]
-        return Sequence(key, benchmark, tuple(_completed(Task(env=env), BENCHMARKS[benchmark]) for env in envs))
+        return Sequence(key, benchmark, tuple(_completed(_Entry(env=env), BENCHMARKS[benchmark]) for env in envs))
     path = Path(name)
     if path.suffix.lower() not in (".yaml", ".yml") and not path.is_file():
         raise unknown("sequence", str(name), SEQUENCES, "A YAML file of tasks works too.")
@@ -37,19 +46,25 @@ def find_sequence(name: str | Path) -> Sequence:
         return _read_sequence(path)
 
 
-def _completed(task: Task, benchmark: Benchmark) -> Task:
+def _completed(task: _Entry, benchmark: Benchmark) -> Task:
     env = benchmark.task_name(task.env)
     description = " ".join((task.description or "").split()) or BUILT_IN.get(env)
+    if arguments := (task.kwargs or {}) | task.model_dump(include={"max_episode_steps"}, exclude_none=True):
+        env = benchmark.with_arguments(env, arguments)
     return Task(env=env, description=description, steps=task.steps)
 
 
 def _read_sequence(path: Path) -> Sequence:
     file = build(_File, read_yaml(path))
+    if len(file.tasks) > MAX_TASKS:
+        raise UserError(f"It has {len(file.tasks):,} tasks, and the limit is {MAX_TASKS:,}.")
+    _find_module_beside(path, file.benchmark or "")
     named = find_benchmark(file.benchmark.strip()) if file.benchmark else None
     tasks, benchmarks = [], set()
     for position, entry in enumerate(file.tasks, 1):
         with blame(f"task {position}"):
-            task = build(Task, {"env": entry} if isinstance(entry, str) else entry)
+            task = build(_Entry, {"env": entry} if isinstance(entry, str) else entry)
+            _find_module_beside(path, task.env)
             benchmark = named or benchmark_of(task.env, file.reward_version)
             tasks.append(_completed(task, benchmark))
             benchmarks.add(benchmark.name)
@@ -58,3 +73,13 @@ def _read_sequence(path: Path) -> Sequence:
     # A file named like a built-in sequence must not pass for it in results.
     name = path.name if path.stem.lower() in SEQUENCES else path.stem
     return Sequence(name, benchmarks.pop(), tuple(tasks))
+
+
+def _find_module_beside(file: Path, name: str) -> None:
+    """Make importable a module that `name` mentions, as `toys` in `gym:toys:Dot-v0`, if it lies beside the file."""
+    folder = file.resolve().parent
+    modules = re.findall(r"(?:^|:)\s*(\w+)[\w.]*(?=:)", name)
+    if str(folder) not in sys.path and any(
+        (folder / f"{each}.py").is_file() or (folder / each).is_dir() for each in modules
+    ):
+        sys.path.append(str(folder))

@@ -12,6 +12,7 @@ import numpy as np
 from ssde.config.run_settings import RunSettings
 from ssde.errors import RunError
 from ssde.methods.base import Context, Method, stored_fields
+from ssde.methods.ssde import RECENT, sensitivity_scores
 from ssde.nn.actor import Network
 from ssde.nn.features import features
 from ssde.nn.policy import Policy
@@ -71,6 +72,7 @@ class Trainer(BaseTrainer):
         self.clock = Clock()
         self.rows: dict[str, list[list[Any]]] = {"evaluations": [], "diagnostics": []}
         self.losses: dict[str, float] = {}
+        self._flagged: list[str] = (state or {}).get("flagged", [])
         self._on_device: tuple[Any, Any] = None, None
         if state is None:
             self.method = plan.method_class.create(self.spec, plan, stream(plan.seed, "method"))
@@ -106,9 +108,10 @@ class Trainer(BaseTrainer):
             "clock": dataclasses.asdict(self.clock),
             "rows": self.rows,
             "losses": self.losses,
+            "flagged": self._flagged,
         }
 
-    def advance(self, check_stop: Callable[[], None] | None = None) -> None:
+    def advance(self, save_point: Callable[[], None] | None = None) -> None:
         """Collect one episode and learn from it, beginning or ending a task where that is due."""
         clock, schedule = self.clock, self.schedule
         if clock.task > schedule.last_learned:
@@ -133,6 +136,7 @@ class Trainer(BaseTrainer):
         episodes = self.collector.collect(task, self._actors(task, rng), rng, self.schedule.steps_left(clock))
         for episode in episodes:
             self._add_to_buffer(episode, task)
+            self._note_flag(task, episode.successes)
         clock.step += sum(episode.steps for episode in episodes)
         clock.episode += 1
         return episodes
@@ -215,7 +219,7 @@ class Trainer(BaseTrainer):
 
     def _diverged(self, what: str) -> RunError:
         return RunError(
-            f"{what} became NaN or infinite at step {self.clock.total}. The last good checkpoint is kept. "
+            f"{what} became NaN or infinite at step {self.clock.total}. Any earlier checkpoint is kept. "
             "Try a lower sac.learning_rate or sac.reward_scale, in a new folder."
         )
 
@@ -228,13 +232,26 @@ class Trainer(BaseTrainer):
                 self.method.policy(params, min(task, self.schedule.last_learned))
             )
             where = clock.total, clock.task + 1, task + 1, self.plan.sequence.tasks[task].env
-            *scores, speed = self.evaluator(policy, task, episodes)
+            *scores, speed = score = self.evaluator(policy, task, episodes)
             self.rows["evaluations"].append([*where, *scores])
+            self._note_flag(task, score.success_any)
             if task == clock.task and not math.isnan(speed):
                 self._log("speed", speed)
+        self._fill_in_failures()
         for name, value in self.losses.items():
             self._log(name, value)
         return policies
+
+    def _note_flag(self, task: int, flags: Any) -> None:
+        env = self.plan.sequence.tasks[task].env
+        if env not in self._flagged and not np.isnan(flags).all():
+            self._flagged.append(env)
+
+    def _fill_in_failures(self) -> None:
+        """Once an environment has shown that it has a success flag, an evaluation in which it gave none is a 0."""
+        for row in self.rows["evaluations"]:
+            if math.isnan(row[5]) and row[3] in self._flagged:
+                row[5:7] = 0.0, 0.0
 
     def _end_task(self, context: Context) -> None:
         clock = self.clock
@@ -248,6 +265,7 @@ class Trainer(BaseTrainer):
         clock = self.clock
         policies = self._evaluate(list(range(self.schedule.tasks_begun(clock))), self.plan.evaluation.final_episodes)
         self.policies.save(clock.task + 1, policies)
+        self._store_units(policies[clock.task + 1])
         for position in range(1, clock.task + 1):
             mean, std = drift(self.policies.load(position, after=position), policies[position])
             self._log("mean_drift", mean, position)
@@ -262,6 +280,13 @@ class Trainer(BaseTrainer):
         self.clock, self.losses = Clock(clock.task + 1, episode=clock.episode, earlier_steps=clock.total), {}
         if self.finished:
             self.buffer.clear()
+
+    def _store_units(self, policy: Policy) -> None:
+        """What `run.masks` and `run.dormant_scores` read."""
+        recent = self.buffer.latest(RECENT)
+        x = recent.observation[recent.task == self.clock.task]
+        scores = sensitivity_scores(policy.network, policy.form, x) if len(x) else []
+        self.policies.save_units(self.clock.task + 1, self.method.unit_masks(self.agent.actor.params), scores)
 
     def _trials(self) -> Callable[[Network], float]:
         """A function that tries out a network, as often as the method has paid for. All trials start alike."""

@@ -13,9 +13,10 @@ from ssde.methods import METHODS, REFERENCE, class_for, find_method, plugin_file
 from ssde.plan import BaseConfig, Cost, Memo, Plan
 from ssde.records.identity import Origin, single_task_settings
 from ssde.records.policy import PolicyStore
+from ssde.records.provenance import usable_memory
 from ssde.tasks.envs import BENCHMARKS, find_benchmark, sizes
 from ssde.tasks.sequences import find_sequence
-from ssde.training.estimate import estimate
+from ssde.training.estimate import estimate, memory_bytes
 from ssde.training.loop import Trainer
 from ssde.training.origin import origin_of
 
@@ -33,6 +34,7 @@ class RlPlan(RunSettings, Plan):
             "tasks": [
                 task.model_dump() | {"steps": self.budget(index)} for index, task in enumerate(self.sequence.tasks)
             ],
+            **({"order": list(self.sequence.order)} if self.sequence.order else {}),
             "steps_per_task": self.steps_per_task,
             "eval_every": self.eval_every,
             "sac": self.sac.model_dump(),
@@ -48,6 +50,14 @@ class RlPlan(RunSettings, Plan):
             sizes(self.sequence)
             self.method_class.check(self)
         return origin_of(self)
+
+    def check(self) -> None:
+        if (needed := memory_bytes(self)) > (there := usable_memory()):
+            raise UserError(
+                f"This run needs about {needed / 1e9:.1f} GB of memory, and there is {there / 1e9:.1f} GB here. "
+                "Choose smaller networks, or a smaller sac.buffer_size."
+            )
+        find_benchmark(self.sequence.benchmark).try_out(self.sequence.envs)
 
     def start(self, folder: Path, state: dict[str, Any] | None) -> Trainer:
         return Trainer(self, PolicyStore(folder), state)
@@ -78,8 +88,9 @@ class Config(BaseConfig):
 
     command: ClassVar[str] = "run"
 
-    def option_prefix(self) -> str:
-        return find_method(self.method)[1].section
+    def own_options(self) -> set[str]:
+        method = find_method(self.method)[1]
+        return {f"{method.section}.{name}" for name in method.Options.model_fields}
 
     def resolve(self) -> RlPlan:
         preset, seed = find_preset(self.preset), check_seed(self.seed)
@@ -100,7 +111,7 @@ class Config(BaseConfig):
             method=name,
             method_class=class_for(method, sections[method.section]),
             options=sections[method.section],
-            sequence=sequence,
+            sequence=sequence.permuted(seed) if chosen["protocol.permute"] else sequence,
             preset=preset,
             seed=seed,
             steps_per_task=steps,

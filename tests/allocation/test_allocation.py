@@ -14,7 +14,7 @@ from ssde.allocation.embeddings import embed, shorten
 from ssde.allocation.masks import AllocationOptions, allocate
 from ssde.allocation.ownership import weights_in_use
 from ssde.config.presets import PRESETS
-from ssde.tasks.descriptions import BUILT_IN, CW10
+from ssde.tasks.descriptions import BUILT_IN, CW10, EXAMPLES
 
 TEXTS = list(CW10.values())
 
@@ -111,7 +111,7 @@ def test_built_in_descriptions_need_no_model_and_a_new_one_gives_the_install_com
 
 def test_the_shipped_embeddings_are_the_live_model_s():
     pytest.importorskip("sentence_transformers")
-    texts = list(BUILT_IN.values())
+    texts = [*BUILT_IN.values(), *EXAMPLES]
     np.testing.assert_allclose(embeddings.embed_live(texts), [embed(text) for text in texts], atol=1e-5)
     assert embed("Shove the puck to the goal.") @ embed(CW10["push"]) > 0.8
 

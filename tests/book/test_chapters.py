@@ -1,6 +1,7 @@
 """Chapters under other parameters than the committed ones."""
 
 import os
+import re
 import shutil
 import subprocess
 import sys
@@ -12,9 +13,9 @@ import pytest
 import ssde
 from ssde import book
 from ssde.book import robot
-from ssde.runs.experiments import read_experiment
+from ssde.runs.experiments import Job, read_experiment
 from tests.book.made_up import write_job
-from tests.helpers import ROOT, contents
+from tests.helpers import ROOT, contents, write_record
 
 ON_RUNS = ["cw10", "cw20", "transfer", "utilization", "allocation_time", "ablations", "sensitivity", "dormancy", "cost"]
 ON_RUNS += ["brax", "grapa"]
@@ -156,3 +157,13 @@ def test_a_user_s_text_stays_text_in_a_page():
         + book.Text(attack, attack)._repr_html_()
     )
     assert html.count("&lt;script&gt;&amp;") == 6 and "<script" not in html
+
+
+def test_a_chapter_shows_a_user_s_own_method_or_says_why_not(chapter, tmp_path):
+    mine = f"{ROOT}/examples/shrink_and_perturb.py:ShrinkAndPerturb"
+    write_job(tmp_path / "runs", Job.of(ssde.Config("ssde", "easy10", "smoke")))
+    sizes = [[10_000, 10, name, 5.0] for name in ("parameter_count", "stored_transitions")]
+    write_record(tmp_path / "runs/mine", [[1]] * 10, method=mine, sequence="easy10", diagnostics=sizes)
+    given = {"preset": "smoke", "results": str(tmp_path / "runs")}
+    assert re.search(r"\nShrinkAndPerturb +1 +1.00", chapter("cw10", **given))
+    assert "a place for your shrink_and_perturb.py:ShrinkAndPerturb on easy10" in chapter("sensitivity", **given)

@@ -7,6 +7,8 @@ import http.server
 import io
 import json
 import os
+import re
+import shutil
 import struct
 import sys
 import tarfile
@@ -19,10 +21,12 @@ import scipy.io
 from PIL import Image
 
 import ssde
+from ssde.errors import Caution
 from ssde.grapa.augment import prepare
 from ssde.grapa.data import loading, readers
 from ssde.grapa.data.files import DataFolder
 from ssde.grapa.data.images import Images, decode, digest
+from ssde.grapa.data.own import read_own
 from ssde.grapa.data.sources import SOURCES, Preparation
 from ssde.grapa.plan import Config
 from ssde.runs.launch import run
@@ -278,7 +282,9 @@ def own(tmp_path):
 def test_a_folder_of_class_folders_is_swept_and_reported(own, tmp_path, cli):
     experiment = tmp_path / "mine.yaml"
     experiment.write_text("{command: GRAPA, methods: packnet, sequences: folders, preset: smoke, set: {data.side: 8}}")
-    assert "no estimate" in cli("sweep", experiment, "--data", own, "--out", tmp_path / "runs", "--dry-run")[1]
+    assert re.search(
+        r"missing +\d+ s +0.7 GB", cli("sweep", experiment, "--data", own, "--out", tmp_path / "runs", "--dry-run")[1]
+    )
     assert cli("sweep", experiment, "--out", tmp_path / "runs")[0] == 2
     assert cli("sweep", experiment, "--data", own, "--out", tmp_path / "runs")[0] == 0
     done = ssde.load_run(tmp_path / "runs/folders/smoke/packnet+data.side=8/seed0")
@@ -319,3 +325,44 @@ def test_faults_in_a_user_s_folders_are_named(own, tmp_path):
             (tmp_path / "split" / part / name).symlink_to(own / name)
     refused("'fox' is in only one", tmp_path / "split")
     assert not (tmp_path / "run").exists()
+
+
+def class_folders(root, pictures, suffix="tif"):
+    for name, each in zip("ab", pictures, strict=True):
+        (root / name).mkdir(parents=True)
+        for number in range(5):
+            Image.fromarray(each).save(root / name / f"{number}.{suffix}")
+    return root
+
+
+RAMP = np.arange(64).reshape(8, 8) * 2
+
+
+@pytest.mark.parametrize(
+    ("kind", "factor"),
+    [(np.float32, 1 / 255), (np.float32, 1), (np.uint16, 1), (np.uint16, 16), (np.uint16, 256), (np.int32, 2**20)],
+)
+def test_deep_pictures_give_what_their_8_bit_forms_do(tmp_path, kind, factor):
+    folder = class_folders(tmp_path, [(each * factor).astype(kind) for each in (RAMP, 2 * RAMP)])
+    train, _ = read_own(folder, 8)
+    np.testing.assert_array_equal(train.pixels[[0, -1], ..., 0], [RAMP, 2 * RAMP])
+
+
+@pytest.mark.parametrize(
+    ("first", "message"), [(RAMP - 5, "negative"), (RAMP * np.nan, "missing"), (RAMP / 1e6, "one shade")]
+)
+def test_a_picture_that_cannot_be_scaled_is_refused_by_name(tmp_path, first, message):
+    with pytest.raises(ssde.UserError, match=rf"a/0\.tif .*{message}"):
+        read_own(class_folders(tmp_path, np.float32([first, RAMP])), 8)
+
+
+def test_folders_as_people_have_them(tmp_path):
+    for part, accent in (("train", "caf\u00e9"), ("Val", "cafe\u0301")):
+        folder = class_folders(tmp_path / part, np.uint8([RAMP, RAMP]), "jfif")
+        (folder / "a").rename(folder / accent)
+    shutil.copytree(tmp_path / "Val/b", tmp_path / "train/b/more")
+    (tmp_path / "train/b/loop").symlink_to(tmp_path / "train/b")
+    (tmp_path / "train/b/x.heic").touch()
+    with pytest.warns(Caution, match=r"Passed over 1 .*x\.heic"):
+        train, test = read_own(tmp_path, 8)
+    assert (np.bincount(train.labels).tolist(), np.bincount(test.labels).tolist()) == ([10, 5], [5, 5])

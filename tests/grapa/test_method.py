@@ -1,5 +1,6 @@
 import copy
 import signal
+from contextlib import suppress
 
 import numpy as np
 import pytest
@@ -8,10 +9,12 @@ from hypothesis import strategies as st
 from scipy.special import softmax
 
 import ssde
-from ssde.grapa import a2c, descriptors, masks, search
+from ssde.errors import Interrupted
+from ssde.grapa import a2c, descriptors, fitting, masks, search
 from ssde.grapa.data.images import Images
 from ssde.grapa.data.loading import load
 from ssde.grapa.fitting import Fitter, Teacher, distillation
+from ssde.grapa.journal import Journal
 from ssde.grapa.networks import ResNet18, new_model
 from ssde.grapa.plan import Config
 from ssde.grapa.search import Trial
@@ -163,7 +166,7 @@ def test_resnet_18_has_its_known_size_and_trains():
     full = new_model(ResNet18(64), np.random.default_rng(0), 10)
     assert size(full.weights) == 11_173_962
     trainer = trainer_of()
-    fitter = Fitter(ResNet18(2), trainer.plan.training, trainer.tasks[0].data, np.random.default_rng(0))
+    fitter = Fitter(ResNet18(2), trainer.plan.training, trainer.tasks[0].data, Journal(np.random.default_rng(0)))
     model = new_model(fitter.backbone, fitter.rng, 2)
     trained = fitter.fit(model, None, 12)
     assert fitter.accuracy(trained) >= 0.85
@@ -187,22 +190,26 @@ def test_a_full_network_says_so_and_keeps_its_results(tmp_path, cli):
 
 
 @pytest.mark.parametrize("method", ["grapa", "lwf", "separate"])
-def test_a_stopped_run_resumes_exactly(tmp_path, monkeypatch, method):
-    config, advance = Config(method, preset="smoke"), ImageTrainer.advance
-    run(config, tmp_path / "whole")
-    with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt, match="task 3"):
-        patch.setattr(
-            ImageTrainer,
-            "advance",
-            lambda self, check_stop: (
-                self.tasks_finished == 2 and signal.raise_signal(signal.SIGTERM),
-                advance(self, check_stop),
-            ),
-        )
-        run(config, tmp_path / "broken")
-    assert ssde.load_run(tmp_path / "broken").status == "interrupted"
-    run(config, tmp_path / "broken")
-    assert outcome(tmp_path / "broken") == outcome(tmp_path / "whole")
+def test_a_run_that_is_stopped_again_and_again_within_its_tasks_gets_there(tmp_path, monkeypatch, method):
+    """No job lasts as long as a task, nor even as two epochs."""
+    config, update, calls = Config(method, "digits", "smoke", 0, {"data.classes_per_task": 5}), fitting._update, []
+    whole = run(config, tmp_path / "whole")
+
+    def stop_at_the_twelfth(*arguments):
+        calls.append(None)
+        if len(calls) % 12 == 0:
+            signal.raise_signal(signal.SIGTERM)
+        return update(*arguments)
+
+    monkeypatch.setattr(fitting, "_update", stop_at_the_twelfth)
+    stops = []
+    for _ in range(25):
+        with suppress(Interrupted):
+            run(config, tmp_path / "broken")
+            break
+        stops.append(ssde.load_run(tmp_path / "broken").record["tasks_finished"])
+    assert min(stops.count(0), stops.count(1)) >= 3
+    assert outcome(tmp_path / "broken") == outcome(whole.folder)
 
 
 @pytest.mark.parametrize(

@@ -15,7 +15,7 @@ import ssde
 from ssde.records import checkpoint
 from ssde.records.status import run_status
 from ssde.records.writer import differences, sole_writer
-from tests.helpers import contents, outcome, probe_sequence, start, steps_saved, wait_until
+from tests.helpers import ROOT, contents, outcome, probe_sequence, start, steps_saved, wait_until
 
 SMOKE = ssde.Config("ssde", "cw3", "smoke", 0)
 COMMAND = "run", "--method=ssde", "--sequence=cw3", "--preset=smoke", "--seed=0"
@@ -167,3 +167,16 @@ def test_a_record_that_is_older_than_a_setting_is_the_same_run_unless_that_setti
     assert differences(older, config()) == []
     assert differences(older, config(**{"ssde.tau": 0.1})) == [("ssde.tau", None, 0.1)]
     assert [name for name, *_ in differences(older | {"tasks": older["tasks"][:2]}, config())] == ["tasks.3"]
+
+
+def test_another_kind_of_run_s_checkpoint_is_named(half_done, cli):
+    shutil.copy(ROOT / "tests/released/format2/images/checkpoint.npz", half_done)
+    code, _, error = cli(*COMMAND, "--out", half_done)
+    assert (code, "is not a checkpoint of this run" in error) == (2, True)
+
+
+def test_networks_that_no_memory_holds_are_refused_before_they_are_built(tmp_path, cli, monkeypatch):
+    monkeypatch.setattr(resource, "getrlimit", lambda kind: (8 * 10**9, -1))
+    sizes = "sac.critics=10", "sac.critic_layers=16", "sac.critic_width=4096"
+    code, _, error = cli(*COMMAND, "--out", tmp_path / "run", "--set", *sizes)
+    assert (code, "GB of memory" in error, (tmp_path / "run").exists()) == (2, True, False)

@@ -9,10 +9,15 @@ import pytest
 
 import ssde
 from ssde.cli import sweeping
+from ssde.errors import Caution
+from ssde.records import checkpoint
 from ssde.records.provenance import usable_cores
 from ssde.records.status import run_status, statuses
 from ssde.revisions import REVISIONS
+from ssde.runs import slurm
 from ssde.runs.experiments import read_experiment
+from ssde.runs.sweep import run_locally
+from ssde.runs.worker import Worker
 from tests.helpers import ROOT, contents, outcome, probe_sequence, start, steps_saved, wait_until, write_record
 from tools import keep_runs
 
@@ -55,6 +60,7 @@ def test_the_paper_s_scale_and_replaced_seeds(tmp_path):
         (BASE + "method: l2", "given twice"),
         (BASE + "references: maybe", "references"),
         (BASE + "grid: {ssde.beta: []}", "empty"),
+        (BASE + "set: {ssde.beta: 0.1, ssde: {beta: 0.7}}", "ssde.beta twice"),
         (BASE + "blocks: []", "empty"),
         (BASE + "seeds: 3", "takes a list"),
         (BASE + "seeds: []", "empty"),
@@ -122,11 +128,53 @@ def test_a_kept_run_is_not_left_to_do_unless_it_is_stale(tmp_path, smoke_run, cl
     assert left()[-1] == ["7", "0", "7"]
 
 
-def test_a_dry_run_estimates_and_writes_nothing(tmp_path, cli):
+def test_a_dry_run_estimates_shows_the_script_and_writes_nothing(tmp_path, cli):
     (tmp_path / "e.yaml").write_text(BASE)
-    code, out, _ = cli("sweep", tmp_path / "e.yaml", "--out", tmp_path / "out", "--dry-run")
-    assert (code, (tmp_path / "out").exists()) == (0, False)
-    assert all(part in out for part in ("cw3/smoke/single-task/seed0", "2 of 2 runs to do", "MB of disk"))
+    command = "sweep", tmp_path / "e.yaml", "--out", tmp_path / "out", "--dry-run", "--slurm-partition=cpu"
+    code, out, _ = cli(*command, "--slurm-option", "mem=4G", "wckey=")
+    assert (code, (tmp_path / "out").exists(), "wckey" in out) == (0, False, False)
+    assert all(
+        part in out for part in ("single-task/seed0", "2 of 2 runs to do", "0.8 GB", "#SBATCH --mem=4G", "array=0-1")
+    )
+    assert "--wckey=submitit" in slurm.script(1, tmp_path, "cpu", 5, {})
+
+
+def test_an_option_that_does_not_arrive_is_warned_of(tmp_path):
+    (tmp_path / "mine.py").write_text("from ssde.methods.ssde import Ssde\nclass Mine(Ssde):\n    section = 'mine'")
+    with pytest.warns(Caution, match=r"ssde\.beta does not reach mine\.py:Mine, which calls that option mine\.beta"):
+        folders(tmp_path, BASE + "set: {ssde.beta: 0.7}\ngroups: [{methods: [ssde, 'mine.py:Mine']}]")
+    with pytest.warns(Caution, match=r"ssde\.beta is not set there"):
+        folders(tmp_path, BASE + "set: {ssde.beta: 0.7}\ngroups: [{set: {ssde.tau: 0.1}}]")
+
+
+def test_a_job_that_gets_nowhere_stops_requeueing(tmp_path):
+    task = slurm.ArrayTask(Worker((), tmp_path))
+
+    def job(task, saves=None):
+        task.began_at = task._progress()
+        if saves:
+            checkpoint.save(tmp_path / "checkpoint.npz", saves)
+        return (again := task.checkpoint()) and again.function
+
+    task = job(job(job(task)), {"epoch": 1})
+    task = job(job(task, {"epoch": 1}))
+    assert task and job(task) is None and "no progress" in run_status(tmp_path).detail
+
+
+@pytest.mark.parametrize(("visible", "expected"), [(None, ["A", "B", "A"]), ("3", ["3"] * 3), ("", [None] * 3)])
+def test_workers_take_the_gpus_in_turn(tmp_path, monkeypatch, visible, expected):
+    (tool := tmp_path / "nvidia-smi").write_text("#!/bin/sh\necho A; echo B")
+    tool.chmod(0o755)
+    monkeypatch.setenv("PATH", str(tmp_path), prepend=os.pathsep)
+    monkeypatch.delenv("CUDA_VISIBLE_DEVICES", raising=False)
+    if visible is not None:
+        monkeypatch.setenv("CUDA_VISIBLE_DEVICES", visible)
+    given = []
+    monkeypatch.setattr(Worker, "start", lambda worker, gpu: given.append(gpu) or subprocess.Popen(["true"]))
+    monkeypatch.setattr(os, "sched_setaffinity", lambda *_: None, raising=False)
+    (tmp_path / "e.yaml").write_text(BASE + "references: no\nseeds: [0, 1, 2]")
+    run_locally(read_experiment(tmp_path / "e.yaml"), tmp_path, [0, 1, 2], say=lambda line: None)
+    assert given == expected
 
 
 def test_a_crash_fails_one_run_alone_and_a_second_sweep_skips_what_is_done(tmp_path, cli):

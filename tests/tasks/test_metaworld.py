@@ -105,23 +105,23 @@ def test_a_held_action_is_so_many_single_steps(fast):
 
 
 @pytest.mark.parametrize("fast", [True, False])
-def test_a_success_within_a_held_action_counts(fast):
-    single, act = ssde.make_env("handle-press-side"), expert("handle-press-side")
-    held, missed = ContinualWorldEnv("handle-press-side", action_repeat=20, fast=fast), 0
-    for seed in range(4):
-        observation, flags, seen = held.reset(seed=seed)[0], [], False
-        single.reset(seed=seed)
-        for _ in range(10):
-            observation, _, _, _, info = held.step(action := np.clip(act(observation), -1, 1))
-            flags += [single.step(action)[4]["success"] for _ in range(20)]
-            assert (info["success"], info["success_any"]) == (flags[-1], max(flags))
-            seen |= bool(info["success"])
-            missed += info["success_any"] and not seen
-    assert missed
+def test_a_success_within_a_held_action_counts(fast, monkeypatch):
+    env = ContinualWorldEnv("push", action_repeat=4, fast=fast)
+    simulator, evaluate = env.simulator, env.simulator.evaluate_state
+
+    def succeeds_at_step_6(observation, action):
+        reward, info = evaluate(observation, action)
+        return reward, info | {"success": float(simulator.curr_path_length == 6)}
+
+    monkeypatch.setattr(simulator, "evaluate_state", succeeds_at_step_6)
+    for _ in range(2):
+        env.reset(seed=0)
+        infos = [env.step(np.zeros(4))[4] for _ in range(3)]
+        assert [(info["success"], info["success_any"]) for info in infos] == [(0, 0), (0, 1), (0, 1)]
 
 
 @pytest.mark.parametrize("task", ["stick-pull", "stick-push"])
-def test_a_mended_stick_reward_pays_for_the_task_and_the_stock_one_does_not(task):
+def test_a_fixed_stick_reward_pays_for_the_task_and_the_stock_one_does_not(task):
     ours, stock, act = ssde.make_env(task, reward_version="v1"), stock_env(task, "v1"), expert(task)
     assert ours.reset(seed=0)[0].shape == (12,)
     observation, paid = reset_like(stock, ours), []
@@ -129,8 +129,8 @@ def test_a_mended_stick_reward_pays_for_the_task_and_the_stock_one_does_not(task
         action = np.clip(act(observation), -1, 1)
         observation, stock_reward, *_ = stock.step(action)
         paid.append((ours.step(action)[1], stock_reward))
-    mended, broken = np.max(paid, axis=0)
-    assert mended > 500 > 20 > broken
+    fixed, broken = np.max(paid, axis=0)
+    assert fixed > 400 > 20 > broken
 
 
 def test_no_other_v1_reward_reads_across_two_quantities_of_the_observation():

@@ -3,7 +3,7 @@ import pytest
 
 import ssde
 from ssde.tasks.envs import sizes
-from ssde.tasks.sequences import find_sequence
+from ssde.tasks.sequences import SEQUENCES, find_sequence
 from tests.helpers import probe_sequence
 
 CLEAN = "tasks:\n  - env: window-close\n  - env: drawer-close\n    description: Shut a café drawer.\n    steps: 40000\n"
@@ -37,6 +37,7 @@ def test_a_file_as_people_save_it(tmp_path, content):
 BOMB = "a: &a [0,0,0,0,0,0,0,0,0]\n" + "".join(
     f"{b}: &{b} [{f'*{a},' * 9}]\n" for a, b in zip("abcdefgh", "bcdefghi", strict=True)
 )
+MERGES = "a0: &a0 {k: 1}\n" + "".join(f"a{i + 1}: &a{i + 1} {{<<: [{f'*a{i},' * 9}]}}\n" for i in range(12))
 
 
 @pytest.mark.parametrize(
@@ -65,6 +66,8 @@ BOMB = "a: &a [0,0,0,0,0,0,0,0,0]\n" + "".join(
         ("tasks: !!python/object/apply:os.getcwd []", "Not valid YAML"),
         ("tasks: &a [*a]", "refers to itself"),
         pytest.param(BOMB, "limit", id="aliases"),
+        pytest.param(MERGES, "limit", id="merges"),
+        pytest.param("tasks: [" + "push, " * 1001 + "]", "1,001 tasks, and the limit", id="long"),
         pytest.param("#" * 300_000, "limit", id="large"),
     ],
 )
@@ -78,6 +81,12 @@ def test_the_built_in_sequences():
     assert (cw10.tasks[0].env, cw10.tasks[4].env, len(cw10.tasks)) == ("hammer", "stick-pull", 10)
     assert cw20.tasks == cw10.tasks * 2
     assert (sizes(cw10), sizes(cw20)) == ((39, 4), (12, 4))
+    assert (
+        sorted(find_sequence("cw10-order2-v1").envs)
+        == sorted(find_sequence("cw10-order3-v1").envs)
+        == sorted(cw10.envs)
+    )
+    assert all(task.description for name in SEQUENCES for task in find_sequence(name).tasks)
 
 
 def test_gym_tasks_must_fit_one_network(tmp_path):

@@ -46,6 +46,8 @@ def test_evaluation_never_changes_training_and_the_seed_does(tmp_path):
 def test_tasks_not_yet_begun_can_be_scored(tmp_path, method):
     run = probe_run(tmp_path, "run", method, **{"evaluation.all_tasks": True})
     assert run.evaluations.query("training_position == 1 and position == 2")["mean_return"].notna().sum() == 4
+    if method in ("cotasp", "hat"):
+        assert run.masks[1].sum(-1).tolist() == [len(layer.bias) for layer in run.policy(2).network.layers[:-1]]
 
 
 def test_success_at_any_step_and_at_the_last():
@@ -147,3 +149,15 @@ def test_a_frozen_policy_plays_every_later_task(tmp_path, method):
     assert frozen.evaluations.tail(3)[["step", "position"]].to_numpy().tolist() == [[600, 1], [600, 2], [600, 3]]
     with pytest.raises(ssde.UserError, match="freeze_after=3"):
         probe_run(tmp_path, "never", method, tasks=tasks, **{"protocol.freeze_after": 3})
+
+
+def test_a_run_stores_its_masks_and_dormant_scores(smoke_run, tmp_path):
+    widths = [[len(layer.bias) for layer in smoke_run.policy(position).network.layers[:-1]] for position in (1, 2, 3)]
+    assert smoke_run.masks.shape == (3, 2, 48) and smoke_run.masks.sum(-1).tolist() == widths
+    scores = smoke_run.dormant_scores(2)
+    assert list(map(len, scores)) == widths[1] and np.allclose([each.mean() for each in scores], 1)
+    plain = probe_run(tmp_path, "run", "finetune", tasks=("Follow",))
+    assert [each.shape for each in plain.dormant_scores(1)] == [(16,), (16,)]
+    for missing, message in ((lambda: plain.masks, "no masks"), (lambda: plain.dormant_scores(2), "position 2")):
+        with pytest.raises(ssde.UserError, match=message):
+            missing()

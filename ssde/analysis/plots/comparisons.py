@@ -4,11 +4,12 @@ from collections.abc import Callable, Mapping, Sequence
 
 import numpy as np
 from matplotlib.figure import Figure
+from matplotlib.ticker import MaxNLocator
 
 from ssde.analysis import metrics
 from ssde.analysis.groups import Group
 from ssde.analysis.paper import Printed
-from ssde.analysis.plots.style import BLUE, PAPER, colour, legend_below, marker, name, new_figure
+from ssde.analysis.plots.style import BLUE, PAPER, legend_below, looks, measured, new_figure
 
 MEASURES: dict[str, Callable[[Group], metrics.Metric | None]] = {
     "P (final success rate)": metrics.performance,
@@ -18,23 +19,29 @@ MEASURES: dict[str, Callable[[Group], metrics.Metric | None]] = {
 
 def seed_dots(groups: Mapping[str, Group], title: str) -> Figure:
     """P and AUC, a row for each labelled group."""
-    figure, panels = new_figure(1, len(MEASURES), 1.0 + 0.27 * len(groups), sharey=True)
-    for axes, (label, measure) in zip(panels, MEASURES.items(), strict=True):
-        for row, group in enumerate(groups.values()):
+    each, unit = list(groups.values()), measured(next(iter(groups.values())))
+    measures: dict[str, Callable] = {
+        f"P (final {unit})": metrics.performance,
+        f"AUC ({unit} while learning)": metrics.area,
+    }
+    measures = {label: measure for label, measure in measures.items() if any(map(measure, each))}
+    figure, panels = new_figure(1, len(measures), 1.0 + 0.27 * len(groups), sharey=True)
+    for axes, (label, measure) in zip(panels, measures.items(), strict=True):
+        for row, (group, look) in enumerate(zip(each, looks(each), strict=True)):
             if metric := measure(group):
-                ink, (value, low, high, n) = colour(group.config["method"]), metric.estimate
-                axes.plot(metric.per_seed, row + _spread(n), "o", color=ink, markersize=4, alpha=0.6, mew=0)
+                ink, (value, low, high, n) = look.colour, metric.estimate
+                axes.plot(metric.per_seed, row + _offsets(n), "o", color=ink, markersize=4, alpha=0.6, mew=0)
                 axes.plot([value], [row], "|", color=ink, markersize=12, markeredgewidth=2)
                 if low is not None:
                     axes.plot([low, high], [row, row], color=ink, linewidth=1.2)
-        axes.set(xlabel=label, xlim=(-0.03, 1.03))
+        axes.set(xlabel=label, xlim=None if unit == "return" else (-0.03, 1.03))
     panels[0].set_yticks(range(len(groups)), [f"{label} (n = {len(group.runs)})" for label, group in groups.items()])
     panels[0].set_ylim(len(groups) - 0.4, -0.6)
     figure.suptitle(title)
     return figure
 
 
-def _spread(n: int) -> np.ndarray:
+def _offsets(n: int) -> np.ndarray:
     """Offsets that keep equal seeds from hiding one another."""
     return (np.arange(n) - (n - 1) / 2) * 0.5 / n
 
@@ -65,21 +72,24 @@ def trade_off(
 
     On a `log` axis, groups with the same mean are drawn side by side, in a grey band.
     """
-    figure, (axes,) = new_figure(height=3.6 + 0.2 * (len(groups) // 3))
+    figure, (axes,) = new_figure(height=4.0)
     means = [across(group).mean() for group in groups]
-    for index, group in enumerate(groups):
-        method, x, y = group.config["method"], across(group), metrics.performance(group).per_seed
+    for index, (group, look) in enumerate(zip(groups, looks(groups), strict=True)):
+        x, y = across(group), metrics.performance(group).per_seed
         if log and (ties := means.count(means[index])) > 1:
             place, gap = means[:index].count(means[index]), 1.05
             x = x * gap ** (place - (ties - 1) / 2)
             if place == 0:
                 axes.axvspan(*(means[index] * gap ** (np.array([-ties, ties]) / 2)), color=PAPER, alpha=0.12, lw=0)
-        mark = {"color": colour(method), "marker": marker(method), "linestyle": ""}
+        mark = {"color": look.colour, "marker": look.marker, "linestyle": ""}
         axes.plot(x, y, markersize=3.5, alpha=0.5, **mark)
-        axes.plot([x.mean()], [y.mean()], markersize=8, label=f"{name(method)} (n = {len(y)})", **mark)
-    axes.set(xlabel=label, ylabel="P (final success rate)", ylim=(0, 1.04), title=title)
+        axes.plot([x.mean()], [y.mean()], markersize=8, label=look.name, **mark)
+    unit = measured(groups[0])
+    axes.set(xlabel=label, ylabel=f"P (final {unit})", ylim=None if unit == "return" else (0, 1.04), title=title)
     if log:
         axes.set_xscale("log", base=2)
-        axes.xaxis.set_major_formatter("{x:g}")
+        axes.xaxis.set_major_formatter("{x:,.9g}")
+        if np.ptp(np.log2(axes.get_xlim())) < 2:  # or there may be no tick at all
+            axes.xaxis.set_major_locator(MaxNLocator(5))
     legend_below(figure)
     return figure

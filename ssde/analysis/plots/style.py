@@ -1,12 +1,17 @@
 """One theme, and one colour for each method."""
 
-from typing import Any
+import math
+import re
+from collections.abc import Sequence
+from itertools import compress, cycle
+from typing import Any, NamedTuple
 
 import numpy as np
 import seaborn as sns
 from matplotlib.figure import Figure
 
-from ssde.analysis.paper import NAMES
+from ssde.analysis.groups import Group
+from ssde.analysis.paper import display_name
 
 WIDTH = 7.0
 """Inches. Wider figures are hard to read on a phone."""
@@ -40,6 +45,8 @@ COLOURS = {
     "lwf": VERMILION,
     "separate": "#000000",
 }
+_SPARE = (ORANGE, PURPLE, SKY, "#332288", "#999933", "#882255")
+_STYLES = ("--", ":", "-.", (0, (5, 1, 1, 1, 1, 1)))
 
 
 def colour(method: str) -> str:
@@ -51,15 +58,39 @@ def marker(method: str) -> str:
     return "osD^vP"[list(COLOURS).index(method) % 6] if method in COLOURS else "X"
 
 
-def name(method: str) -> str:
-    """A method's name as a label. A dollar sign in a user's own must not start mathematics."""
-    return NAMES.get(method, method).replace("$", r"\$")
+class Look(NamedTuple):
+    name: str
+    colour: str
+    marker: str
+    linestyle: Any
+
+
+def looks(groups: Sequence[Group]) -> list[Look]:
+    """A built-in method's first group has the method's own look. Every other gets one that no group here has."""
+    methods, names = [group.config["method"] for group in groups], [display_name(group) for group in groups]
+    usual = [method in COLOURS and methods.index(method) == index for index, method in enumerate(methods)]
+    taken = {colour(method) for method in compress(methods, usual)}
+    inks = [ink for ink in dict.fromkeys((*_SPARE, *COLOURS.values())) if ink not in taken]
+    spare = ((ink, mark, style) for style, mark in cycle(zip(_STYLES, "X*ph", strict=True)) for ink in inks)
+    found = []
+    for group, method, name, is_usual in zip(groups, methods, names, usual, strict=True):
+        if names.count(name) > 1:
+            name = f"{group.label}, {group.freshness.state}"
+        name = re.sub("^_", "\N{ZERO WIDTH SPACE}_", name)  # or a legend would leave it out
+        found.append(
+            Look(
+                f"{name} (n = {len(group.runs)})", *((colour(method), marker(method), "-") if is_usual else next(spare))
+            )
+        )
+    return found
 
 
 def new_figure(rows: int = 1, columns: int = 1, height: float = 3.2, **sharing: Any) -> tuple[Figure, np.ndarray]:
     """A figure in the book's theme, and its axes as a flat array."""
     sizes = {"font.size": 9.5, "axes.titlesize": 9.5, "axes.labelsize": 9.5, "legend.fontsize": 9}
-    sns.set_theme("paper", "whitegrid", font="DejaVu Sans", rc=sizes | {"grid.color": "#E8E8E8", "pdf.fonttype": 42})
+    # A dollar sign in a user's name for something must not start mathematics.
+    others = {"grid.color": "#E8E8E8", "pdf.fonttype": 42, "text.parse_math": False}
+    sns.set_theme("paper", "whitegrid", font="DejaVu Sans", rc=sizes | others)
     figure = Figure((WIDTH, height), layout="constrained")
     return figure, figure.subplots(rows, columns, squeeze=False, **sharing).ravel()
 
@@ -69,4 +100,11 @@ def legend_below(figure: Figure, columns: int = 3) -> None:
     entries: dict[str, Any] = {}
     for axes in figure.axes:
         entries |= {label: handle for handle, label in zip(*axes.get_legend_handles_labels(), strict=True)}
+    columns = max(1, min(columns, 95 // (7 + max(map(len, entries), default=0))))  # as many as fit
+    figure.set_figheight(figure.get_figheight() + 0.2 * max(0, math.ceil(len(entries) / columns) - 2))
     figure.legend(list(entries.values()), list(entries), loc="outside lower center", ncols=columns, frameon=False)
+
+
+def measured(group: Group) -> str:
+    """What a group's scores are, for an axis."""
+    return "accuracy" if group.on_images else "success rate" if group.measure == "success_any" else "return"
