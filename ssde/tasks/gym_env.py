@@ -51,6 +51,8 @@ class GymEnv(gym.Wrapper):
     def reset(self, *, seed: int | None = None, options: Any = None) -> tuple[np.ndarray, dict[str, Any]]:
         self._best_flag, self._steps = 0.0, 0
         observation, info = super().reset(seed=seed, options=options)
+        if not isinstance(info, dict):
+            raise self._fault("no info from reset, which must return (observation, info),")
         self._check(observation, 0.0)
         return observation, info
 

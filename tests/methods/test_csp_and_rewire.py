@@ -94,10 +94,10 @@ def test_csp_grows_for_an_opposite_task_and_not_for_a_repeated_one(tmp_path):
 def test_trials_are_paid_for_from_the_budget(tmp_path, method):
     plan = ssde.Config(method, probe_sequence(tmp_path, "Follow", "Oppose"), "smoke").resolve()
     trainer, played = Trainer(plan, PolicyStore(tmp_path)), []
-    env = trainer.collector._envs
     for task in (0, 1):
-        step = env[task].step
-        env[task].step = lambda action, task=task, step=step: played.append(task) or step(action)
+        env = trainer.collector._env(task, evaluating=False)
+        step = env.step
+        env.step = lambda action, task=task, step=step: played.append(task) or step(action)
         while trainer.clock.task == task:
             trainer.advance()
     assert played.count(1) == 1000 and played.count(0) <= 1000 and trainer.clock.total == 2000

@@ -102,7 +102,7 @@ def half_done(smoke_run, tmp_path, monkeypatch):
     fsync = os.fsync
 
     def full(descriptor):
-        if (tmp_path / "policies/after-2.json").exists():
+        if (tmp_path / "policies/units-2.npz").exists():
             raise OSError(errno.ENOSPC, os.strerror(errno.ENOSPC))
         fsync(descriptor)
 

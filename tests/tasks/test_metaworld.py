@@ -107,15 +107,17 @@ def test_a_held_action_is_so_many_single_steps(fast):
 @pytest.mark.parametrize("fast", [True, False])
 def test_a_success_within_a_held_action_counts(fast, monkeypatch):
     env = ContinualWorldEnv("push", action_repeat=4, fast=fast)
-    simulator, evaluate = env.simulator, env.simulator.evaluate_state
+    evaluate, seen = env.simulator.evaluate_state, []
 
     def succeeds_at_step_6(observation, action):
         reward, info = evaluate(observation, action)
-        return reward, info | {"success": float(simulator.curr_path_length == 6)}
+        seen.append(observation)
+        return reward, info | {"success": float(len(seen) == 6)}
 
-    monkeypatch.setattr(simulator, "evaluate_state", succeeds_at_step_6)
+    monkeypatch.setattr(env.simulator, "evaluate_state", succeeds_at_step_6)
     for _ in range(2):
         env.reset(seed=0)
+        seen.clear()
         infos = [env.step(np.zeros(4))[4] for _ in range(3)]
         assert [(info["success"], info["success_any"]) for info in infos] == [(0, 0), (0, 1), (0, 1)]
 
