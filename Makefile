@@ -8,8 +8,8 @@ export PATH := $(CURDIR)/.venv/bin:$(PATH)
 .PHONY: book study study-left test install lint check-site lock clean
 
 book: install
-	.venv/bin/python -m tools.execute_notebooks $(PARAMETERS)
-	.venv/bin/jupyter-book build book/ --all --warningiserror --keep-going --quiet
+	.venv/bin/python -m tools.execute_notebooks --copy $(PARAMETERS)
+	.venv/bin/jupyter-book build _build/source/book/ --path-output . --all --warningiserror --keep-going --quiet
 	@echo "Open _build/html/index.html"
 
 test: install

@@ -6,9 +6,9 @@ exclude_patterns: ["notebooks/*.py", "**.ipynb_checkpoints"]
 execute:
   execute_notebooks: "off" # `make book` has just executed them with papermill, which stops at an error
 parse:
-  myst_enable_extensions: [dollarmath, colon_fence]
+  myst_enable_extensions: [dollarmath, colon_fence, substitution]
 sphinx:
-  extra_extensions: [sphinx-mathjax-offline]
+  extra_extensions: [sphinx-mathjax-offline, ssde.book.site]
   config:
     myst_heading_anchors: 3
     nb_merge_streams: true

@@ -3,25 +3,29 @@ root: notebooks/index
 parts:
   - caption: Start here
     chapters:
-      - file: notebooks/quickstart
       - file: notebooks/method
-      - file: notebooks/tasks
-      - file: notebooks/baselines
-      - file: notebooks/calibration
-      - file: differences
+      - file: notebooks/quickstart
+      - file: map
+      - file: code
   - caption: The paper, checked
     chapters:
       - file: notebooks/cw10
       - file: notebooks/cw20
       - file: notebooks/transfer
+      - file: notebooks/ablations
+      - file: notebooks/sensitivity
       - file: notebooks/utilization
       - file: notebooks/similarity
       - file: notebooks/allocation_time
-      - file: notebooks/ablations
-      - file: notebooks/sensitivity
       - file: notebooks/dormancy
       - file: notebooks/brax
       - file: notebooks/cost
+  - caption: How we checked it
+    chapters:
+      - file: notebooks/tasks
+      - file: notebooks/baselines
+      - file: notebooks/calibration
+      - file: differences
   - caption: A second paper
     chapters:
       - file: notebooks/grapa

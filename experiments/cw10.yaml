@@ -1,5 +1,9 @@
 # Tables 2, 3 (left) and 10; Figures 4 (right), 6 and 12: every method on ten tasks.
 groups:
+  - methods: [ssde, ssde-released, cotasp, packnet, clonex]
+    sequences: [cw10-v1]
+    preset: matched
+    seeds: [0, 1, 2, 3, 4, 5, 6, 7, 8, 9]
   - methods: [ssde]
     sequences: [cw10]
     preset: laptop

@@ -8,83 +8,110 @@
 
 # %% [markdown]
 # # What each part is worth
-#
-# *Table 4. Claims 10 and 11.*
-#
-# The paper says that SSDE does worse without any one of its parts. Each row of its table is one or two options here:
-#
-# | row | what changes | options |
-# | --- | --- | --- |
-# | w/o beta | frozen weights count fully: $\beta = 1$ in Equation 6 | `ssde.beta=1` |
-# | w/o dormant | no unit is ever reset | `ssde.resets=false` |
-# | w/o fine-grained | only the shared dictionary picks units: $\phi_k = [\alpha_{k,\Gamma} > 0]$ | `ssde.task_dictionary=false` |
-# | w/ ReDo | a unit scores by its size, $\mathbb{E}_x \lvert y_i(x) \rvert$, not by its sensitivity | `ssde.score=redo` |
-#
-# ```{literalinclude} /../ssde/methods/ssde.py
-# :pyobject: Ssde.after_episode
-# :dedent: 4
-# ```
 
-# %% tags=["parameters"]
+# %% tags=["parameters", "remove-cell"]
 preset = None  # None takes the experiment's own
 seeds = None  # likewise
 results = "results"  # the folder to read runs from
 train = False  # train the missing runs, in `out`
 out = "runs"
 
-# %% tags=["hide-input"]
+# %% tags=["remove-input"]
 from ssde import book
-from ssde.analysis import claims, intervals, metrics, tables
+from ssde.analysis import claims, intervals, metrics
 from ssde.analysis.paper import ABLATIONS
 from ssde.analysis.plots.comparisons import seed_dots
+from ssde.book import sentences
 
 study = book.Study(book.check_parameters(globals()), "ablations")
+main, found = study.setting("cw10-v1", "matched"), claims.from_runs(study.settings, study.paper, [10, 11])
+book.answer(
+    sentences.claim(
+        sentences.deciding(found, "10"),
+        "each of SSDE's three parts helps",
+        "Final success gains",
+        *("from beta", "from the resets", "from each task's own dictionary"),
+    ),
+    sentences.claim(sentences.deciding(found, "11"), "its score for dormant units beats ReDo's", "Its lead is"),
+)
 
 # %% [markdown]
-# ## The variants
+# The paper says that SSDE does worse without any one of [its parts](method.ipynb). Each row of its table takes one out:
+#
+# | row | what changes | option |
+# | --- | --- | --- |
+# | w/o beta | borrowed weights count fully | `ssde.beta=1` |
+# | w/o dormant | no unit is ever reset | `ssde.resets=false` |
+# | w/o fine-grained | only the shared dictionary picks units | `ssde.task_dictionary=false` |
+# | w/ ReDo | a unit is dormant if its output is small, as in Sokar et al. (2023) | `ssde.score=redo` |
+#
+# ## Table 4: the variants
 
-# %% tags=["hide-input"]
-for setting in study.settings:
+# %% tags=["remove-input"]
+for setting in (main, *study.others(main)):
     variants = {name: setting.find("ssde", options) for name, options in ABLATIONS.items()}
-    variants["SSDE as released"] = setting.find("ssde-released")
-    variants |= study.own(setting)
-    book.show(book.Table(tables.scores(variants, setting, study.paper, "P", "AUC"), str(setting)))
-    if finished := {name: group for name, group in variants.items() if group}:
-        book.picture(seed_dots(finished, str(setting)), f"ablations-{setting.sequence}", "P and AUC of each variant")
+    variants |= {"SSDE as released": setting.find("ssde-released")} | study.own(setting)
+    book.show(study.scores(setting, variants, "Table 4" if setting is main else "The same rows", "P", "AUC"))
+    if len(finished := {name: group for name, group in variants.items() if group}) > 1:
+        book.picture(
+            seed_dots(finished, str(setting)),
+            f"ablations-{setting.sequence}",
+            "Final success and the mean height of the learning curves, for each variant and seed",
+            caption=f"P and AUC of each variant on {setting}. A dot is a seed, and a line the 90% interval.",
+        )
 
 # %% [markdown]
 # ## As printed against as released
 #
-# The authors' code does several things that the paper does not say. `ssde-released` is the same class with those
-# switched on:
-#
-# ```{literalinclude} /../ssde/methods/ssde_options.py
-# :start-at: RELEASED =
-# ```
+# The authors' code does [several things that the paper does not
+# say](../differences.md#the-paper-as-printed-and-its-code-as-released). The paper's numbers came from that code, so we
+# run it too, as `ssde-released`.
 
-# %% tags=["hide-input"]
-for setting in study.settings:
-    if (printed := setting.find("ssde")) and (released := setting.find("ssde-released")):
-        gaps = [
-            intervals.difference(of(printed).per_seed, of(released).per_seed)
-            for of in (metrics.performance, metrics.area)
-        ]
-        words = f"As printed minus as released ({setting}, n = {gaps[0].n}): {gaps[0].text()} in P, {gaps[1].text()} in AUC."
-        book.show(book.Text(words))
-    else:
-        book.not_run(f"The comparison ({setting})")
+# %% tags=["remove-input"]
+if setting := study.having("ssde", "ssde-released"):
+    pair = setting.find("ssde-released"), setting.find("ssde")
+    gaps = [intervals.difference(*(of(g).per_seed for g in pair)).text() for of in (metrics.performance, metrics.area)]
+    book.show(
+        book.Text(f"Those additions are worth {gaps[0]} in P and {gaps[1]} in AUC {sentences.scale(setting, *pair)}.")
+    )
+else:
+    book.not_run("The comparison")
 
 # %% [markdown]
-# ## How we differ
-#
-# The paper's table is on CW10-v1. Below the `paper` preset ours is on `easy10`, where a task is learned early and P has
-# little room to fall, so read AUC too. Our ReDo variant uses the published score. The authors' development code has a
-# signed mean in its place.
-#
 # ## Verdict
 
-# %% tags=["hide-input"]
-book.verdicts(claims.from_runs(study.settings, study.paper), 10, 11)
+# %% tags=["remove-input"]
+book.verdicts(found, 10, 11, seeds=study.seeds())
 
-# %% tags=["hide-input"]
+# %% [markdown]
+# ## Why it comes out so
+
+# %% tags=["remove-input"]
+for setting in study.settings:
+    if (whole := setting.find("ssde")) and (shared := setting.find("ssde", ABLATIONS["SSDE w/o fine-grained"])):
+        many, few = (group.logged("free_weights").mean() for group in (whole, shared))
+        book.conclusion(
+            few < many / 2,
+            f"Taking out a task's own dictionary also takes away most of its room. A task then trains {few:,.0f} "
+            f"weights on average, in place of {many:,.0f} {sentences.scale(setting, whole, shared)}. So that row "
+            "measures size as well as the way of choosing units.",
+        )
+        if never := setting.find("ssde", ABLATIONS["SSDE w/o dormant"]):
+            reached = metrics.performance(never).estimate
+            book.conclusion(
+                reached.value > 0.9,
+                f"The resets are meant to free a policy that is stuck, and these runs seldom get stuck: with no reset, "
+                f"P is already {reached.text()}. That leaves the resets almost nothing to gain.",
+            )
+
+# %% [markdown]
+# ## Limits
+#
+# Only runs on `cw10-v1` test the paper's own table. On `easy10`, our easier tasks, success has little room to fall, so
+# read AUC too. Our ReDo variant uses the published score, where the authors' development code has a signed mean.
+
+# %% [markdown]
+# ## Rerun this chapter
+
+# %% tags=["remove-input"]
 study.rerun()

@@ -8,25 +8,9 @@
 
 # %% [markdown]
 # # The time to choose a sub-network
-#
-# *Table 1. Claim 6.*
-#
-# The paper says that SSDE allocates 6 times as fast as CoTASP and 38 times as fast as PackNet. What "allocating" covers
-# differs by method. Each of our times is elapsed seconds for one task, as the median over a run's tasks. It includes
-# exactly this:
-#
-# | method | included | not included |
-# | --- | --- | --- |
-# | SSDE | drawing two dictionaries for each layer, and solving the Lasso in each | embedding the description |
-# | CoTASP | one Lasso for each layer, the updates that train the prompts, and refitting the dictionaries when the task ends | embedding; distillation |
-# | PackNet | pruning, and all of the retraining after it | the last task, which is not pruned |
-#
-# ```{literalinclude} /../ssde/allocation/masks.py
-# :pyobject: _codes
-# ```
 
-# %% tags=["parameters"]
-seed = 0  # of the dictionaries
+# %% tags=["parameters", "remove-cell"]
+seed = 0  # this and the next three are accepted, and change nothing
 sequence = "cw10"
 layers = 4
 width = 1024
@@ -36,51 +20,81 @@ results = "results"  # the folder to read runs from
 train = False  # train the missing runs, in `out`
 out = "runs"
 
-# %% tags=["hide-input"]
+# %% tags=["remove-input"]
+import numpy as np
+
 from ssde import book
 from ssde.analysis import claims, tables
-from ssde.book.live_masks import Masks
-from ssde.records.provenance import cpu_name
+from ssde.analysis.cost import hardware
+from ssde.book import sentences
+from ssde.book.overview import benchmark
 
 given = book.check_parameters(globals())
 study = book.Study(given, "allocation_time")
-
-# %% [markdown]
-# ## SSDE at the paper's size
-#
-# Timed now, on the machine that builds this page, with the cache of solved masks turned off.
-
-# %% tags=["hide-input", "nbval-ignore-output"]
-masks = Masks.solve(given, cached=False)
-seconds = [task.seconds for task in masks.allocations]
-book.Text(
-    f"On {cpu_name()}, a task of {masks.scale} took {sum(seconds) / len(seconds):.2f} s on average, and "
-    f"{max(seconds):.2f} s at most. The paper's figure is {study.paper['ssde', 'allocation_seconds']} s."
+found = claims.from_runs(study.settings, study.paper, [6])
+seeds = study.seeds(scored=False, logged=("coding_seconds", "dictionary_seconds", "update_seconds"))
+book.answer(
+    sentences.claim(
+        sentences.deciding(found, "6"),
+        "SSDE chooses a task's sub-network faster than its rivals",
+        "The seconds that it saves on a task are",
+        *("against CoTASP", "against PackNet"),
+    )
 )
 
 # %% [markdown]
-# ## The three methods in real runs
+# What choosing covers differs by method. Each time is elapsed seconds for one task, as the median over a run's tasks:
 #
-# All are from one sweep on one machine, and no run takes a mask from a cache.
+# | method | included | not included |
+# | --- | --- | --- |
+# | SSDE | drawing two dictionaries for each layer, and solving the Lasso in each | embedding the description |
+# | CoTASP | one Lasso for each layer, the updates that train the prompts, and refitting the dictionaries when the task ends | embedding; distillation |
+# | PackNet | pruning, and all of the retraining after it | the last task, which is not pruned |
+#
+# ## Table 1: seconds a task
+#
+# All of our runs are from one machine, and none takes a mask from a cache. The paper's times are for a far larger
+# network on a GPU server, so they stand apart.
 
-# %% tags=["hide-input"]
+# %% tags=["remove-input"]
 for setting in study.settings:
-    book.show(book.Table(tables.allocation_times(study.methods(setting), study.paper), str(setting)))
+    book.show(book.Table(tables.allocation_times(study.methods(setting), study.paper), f"Ours: {setting}", seeds))
+rows = [[name, f"{study.paper[name, 'allocation_seconds']:.1f}"] for name in ("PackNet", "CoTASP", "SSDE")]
+book.show(book.Table([["method", "seconds a task"], *rows], "The paper's Table 1"))
+core = benchmark(given.results, "core")
+book.Text(f"At the paper's size, our SSDE takes {core['allocation_seconds']:.2f} s a task, on {hardware(core)}.")
 
 # %% [markdown]
-# ## How we differ
-#
-# The paper puts CoTASP's time down to its dictionary learning and its gradient steps on the prompts, and PackNet's to
-# its retraining. One round of CoTASP's updates in a hundred trains the prompts, so we charge it that share of a task's
-# updates. For both rivals that means whole rounds, the critic's steps included.
-#
-# The paper's times are from a GPU server at full size. At a smaller preset the Lassos shrink with the width, and the
-# rivals' updates with the number of steps too. So the claim is judged on the order of the methods alone.
-#
 # ## Verdict
 
-# %% tags=["hide-input"]
-book.verdicts(claims.from_runs(study.settings, study.paper), 6)
+# %% tags=["remove-input"]
+book.verdicts(found, 6, seeds=seeds)
 
-# %% tags=["hide-input"]
+# %% [markdown]
+# ## Why it comes out so
+
+# %% tags=["remove-input"]
+if setting := study.having("ssde", "cotasp"):
+    rival = setting.find("cotasp")
+    coding, refit, updates = (np.nanmedian(rival.logged(f"{n}_seconds")) for n in ("coding", "dictionary", "update"))
+    book.show(
+        book.Text(
+            "SSDE solves two Lassos for each layer, however long a task is. CoTASP solves one, in "
+            f"{coding:.3f} s, but also spends {rival.option('cotasp.prompt_share') * updates:.3f} s training its "
+            f"prompts and {refit:.3f} s refitting its dictionaries {sentences.scale(setting, rival)}. The prompts' "
+            "share grows with a task's steps, as does PackNet's retraining. So a longer task favours SSDE."
+        )
+    )
+
+# %% [markdown]
+# ## Limits
+#
+# These tasks are short and the networks small, so only the order of the methods is judged. The paper counts CoTASP's
+# gradient steps on its prompts. One round of its updates in a hundred trains them, so we charge it that share of a
+# task's updates. For both rivals that means whole rounds, the critic's steps included.
+
+# %% [markdown]
+# ## Rerun this chapter
+
+# %% tags=["remove-input"]
 study.rerun()

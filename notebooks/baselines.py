@@ -7,20 +7,20 @@
 # ---
 
 # %% [markdown]
-# # The methods
+# # The other methods
 #
 # All methods run on one loop and one SAC. Within a preset they have the same steps, learner settings and evaluation
 # episodes, and, but for the exceptions below, the same resets when the task changes. Baselines have a head for each
 # task, as in Continual World. Each is one short file in `ssde/methods/`, and [yours can be too](../guide/own-method.md).
 
-# %% tags=["parameters"]
+# %% tags=["parameters", "remove-cell"]
 preset = None  # None takes the experiment's own
 seeds = None  # likewise
 results = "results"  # the folder to read runs from
 train = False  # train the missing runs, in `out`
 out = "runs"
 
-# %% tags=["hide-input"]
+# %% tags=["remove-input"]
 from ssde import book
 from ssde.analysis import metrics
 from ssde.methods import METHODS, find_method
@@ -31,7 +31,7 @@ rows = [["method", "idea", "uses", "actor", "old tasks"]]
 for name, kind in map(find_method, METHODS):
     actor, promise = "wide" if kind.sparse else "narrow", "never change" if kind.never_forgets else "may change"
     rows.append([name, kind.__doc__.strip(), ", ".join(kind.uses), actor, promise])
-book.Table(rows)
+book.Table(rows, "Every built-in method")
 
 # %% [markdown]
 # A narrow actor has about as many units as one SSDE task has active, and a wide one three to four times that. The
@@ -58,12 +58,13 @@ book.Table(rows)
 #
 # ## Coefficients
 #
-# The published coefficients belong to unscaled v1 rewards. So each method of Table 3 that has one got the same small search: three
-# values, on `cw3` at `quick`, with a seed that no result uses. The highest P wins. A tie goes to the higher AUC, then to the
-# smaller value. The winner is
-# the default in every preset. With one seed on three easy tasks, this finds the order of magnitude at best.
+# The published coefficients belong to unscaled v1 rewards. So each method of Table 3 that has one got the same small
+# search: three values, on [`cw3`](tasks.ipynb#sequences) at the [`quick` preset](../guide/presets.md), with a seed that
+# no result uses. The highest [final success, P](../guide/results.md#metrics), wins. A tie goes to the higher learning
+# curve, AUC, then to the smaller value. The winner is the default in every preset. With one seed on three easy tasks,
+# this finds the order of magnitude at best.
 
-# %% tags=["hide-input"]
+# %% tags=["remove-input"]
 study = book.Study(given, "coefficients")
 (setting,) = study.settings
 rows = [["method", "coefficient", "n", "P", "F", "AUC", ""]]
@@ -71,9 +72,12 @@ for method in dict.fromkeys(job.plan.method for job in study.jobs):
     default = Config(method).resolve().options.coefficient
     for value, group in study.along(setting, method, "coefficient").items():
         measures = metrics.performance, metrics.forgetting, metrics.area
-        cells = [measure(group).estimate.text() if group else "not run" for measure in measures]
+        cells = [measure(group).estimate.text() if group else "-" for measure in measures]
         rows.append([method, f"{value:g}", str(len(group.runs) if group else 0), *cells, "chosen" * (value == default)])
-book.Table(rows, str(setting))
+book.Table(rows, f"The search: {setting}", study.seeds())
 
-# %% tags=["hide-input"]
-study.rerun()
+# %% [markdown]
+# ## Rerun this chapter
+
+# %% tags=["remove-input"]
+study.rerun("baselines")

@@ -8,14 +8,60 @@
 
 # %% [markdown]
 # # Brax: from arms to legs
+
+# %% tags=["parameters", "remove-cell"]
+preset = None  # None takes the experiment's own
+seeds = None  # likewise
+results = "results"  # the folder to read runs from
+train = False  # train the missing runs, in `out`
+out = "runs"
+
+# %% tags=["remove-input"]
+from ssde import book
+from ssde.analysis import cheetahs
+from ssde.analysis.plots.curves import learning_and_forgetting
+from ssde.book import sentences
+from ssde.tasks.cheetah_tasks import PREFIX, changes_of
+from ssde.tasks.sequences import find_sequence
+
+study = book.Study(book.check_parameters(globals()), "brax")
+(setting,) = study.settings
+order, found = ("csp", "rewire", "ssde", "single-task"), cheetahs.findings(study.settings, study.paper)
+groups, seeds = study.finished(setting, order), study.seeds(logged=("speed", "anchors", "rewired_share"))
+book.answer(
+    sentences.claim(
+        sentences.deciding(found, "14"),
+        "SSDE beats its rivals at running",
+        "In units of a fresh agent's return, its lead is",
+        *("over CSP", "over Rewire"),
+    ),
+    sentences.claim(
+        sentences.deciding(found, "15"),
+        "the fourth task improves while the first two are learned",
+        "Before its own training, its return gains",
+    ),
+)
+
+# %% [markdown]
+# The paper claims that SSDE carries over to locomotion. A half cheetah learns to run under four changes in turn, and
+# the fourth combines the first two. The rivals were made for such sequences. **CSP** (Gaya et al., 2023) keeps a few
+# whole networks, its anchors, and acts on each task with a mix of their weights. **Rewire** (Sun and Mu, 2023) keeps
+# one set of weights, and learns a new order of each layer's units for each task.
 #
-# *Tables 8 and 9, Figure 11. Claims 14 and 15.*
+# ## Table 8: the tasks
+
+# %% tags=["remove-input"]
+rows = [["task", "what changes", "the description, from the paper"]]
+for task in find_sequence(setting.sequence).tasks:
+    changed = [f"{part} times {factor:g}" for part, factor in changes_of(task.env)._asdict().items() if factor != 1]
+    rows.append([task.env.removeprefix(PREFIX), ", ".join(changed), task.description])
+book.Table(rows, "Table 8. A factor on the feet or the torso applies to both mass and radius.")
+
+# %% [markdown]
+# ## Table 9: the comparison
 #
-# The paper claims that SSDE carries over to locomotion. A half cheetah learns to run under four changes in turn, and the
-# fourth combines the first two. The rivals are CSP and Rewire, which were made for these scenarios.
-#
-# Returns are divided by $r_i$, what single-task SAC ("SAC-N") earns on task $i$. With $R_i^{\text{own}}$ the return when
-# task $i$ ends, and $R_i^{\text{final}}$ that when the run does:
+# Each return is divided by $r_i$, what a fresh agent ("Single-task") earns on task $i$. With $R_i^{\text{own}}$ the
+# return when task $i$ ends, and $R_i^{\text{final}}$ that when the run does:
 #
 # $$
 # \begin{aligned}
@@ -25,105 +71,62 @@
 # \end{aligned}
 # $$
 #
-# Model size is a method's parameters over those of one single-task actor.
-#
-# **Today's Brax has other physics than the paper's.** So $r_i$ comes from our own runs, and no return here can be
-# compared with a published one.
+# Model size is a method's parameters over those of one fresh agent's actor.
 
-# %% tags=["parameters"]
-preset = None  # None takes the experiment's own
-seeds = None  # likewise
-results = "results"  # the folder to read runs from
-train = False  # train the missing runs, in `out`
-out = "runs"
-
-# %% tags=["hide-input"]
-from ssde import book
-from ssde.analysis import cheetahs, intervals
-from ssde.analysis.benchmarks import bench_rows
-from ssde.analysis.cost import hardware
-from ssde.analysis.plots.curves import learning_and_forgetting
-from ssde.book.overview import benchmark
-from ssde.tasks.cheetah_tasks import changes_of
-from ssde.tasks.sequences import find_sequence
-
-given = book.check_parameters(globals())
-study = book.Study(given, "brax")
-(setting,) = study.settings
-order = "ssde", "csp", "rewire", "single-task"
-rows = [["task", "what changes", "description (the paper's Table 8)"]]
-for task in find_sequence(setting.sequence).tasks:
-    changed = [f"{part} times {factor:g}" for part, factor in changes_of(task.env)._asdict().items() if factor != 1]
-    rows.append([task.env, ", ".join(changed), task.description])
-book.Table(rows)
+# %% tags=["remove-input"]
+book.Table(cheetahs.normalised(study.methods(setting, order), setting, study.paper), f"Table 9: {setting}", seeds)
 
 # %% [markdown]
-# A factor on the feet or the torso applies to both mass and radius.
+# ## Figure 11: every task, all along the run
 #
-# ## The rivals
-#
-# **CSP** (Gaya et al., 2023) keeps a few anchor networks, and acts on each task with a convex mix of their weights. A new
-# task adds an anchor. Its critic takes the mix as an input, so at the task's end it can rank mixes with and without that
-# anchor. The best few are tried in the simulator.
-#
-# ```{literalinclude} /../ssde/methods/csp.py
-# :pyobject: Csp.end_task
-# :dedent:
-# ```
-#
-# **Rewire** (Sun and Mu, 2023) keeps one set of weights. Each task learns a head, and a new order for every hidden
-# layer's outputs. A penalty holds the weights near the previous task's, up to a permutation.
-#
-# ```{literalinclude} /../ssde/methods/rewire.py
-# :pyobject: wired
-# ```
-#
-# ## Table 9
+# Before a task begins, SSDE acts on it with the sub-network that its description gives, and the others with their
+# current policy. Until a task ends, CSP acts on it with the mean of its anchors, and only then with the mix that it
+# chooses.
 
-# %% tags=["hide-input"]
-book.show(book.Table(cheetahs.normalised(study.methods(setting, order), setting), f"Ours: {setting}"))
-book.Table(cheetahs.as_printed(study.paper, setting.sequence), "The paper's")
-
-# %% [markdown]
-# ## Figure 11
-#
-# Every task is evaluated throughout the run. The shaded part is its own training, and thin lines are seeds. Before a task
-# begins, SSDE acts on it with the sub-network that its description gives, and the others with their current policy.
-# Until a task ends, CSP acts on it with the mean of its anchors, and only then with the mix that it chooses.
-
-# %% tags=["hide-input"]
-if groups := study.finished(setting, order):
-    book.picture(learning_and_forgetting(list(groups.values())), "brax-curves", "Each task's return along the run")
+# %% tags=["remove-input"]
+if groups:
+    book.picture(
+        learning_and_forgetting(list(groups.values())),
+        "brax-curves",
+        "Four panels, each with one task's return along the whole run for every method",
+        caption=f"Each task's return on {setting}. The shaded part is its own training, and thin lines are seeds.",
+    )
+    book.show(
+        book.Table(cheetahs.speeds(groups), "Do the cheetahs run? Returns and speeds at each task's end", seeds, True)
+    )
 else:
     book.not_run("Figure 11")
 
 # %% [markdown]
-# ## Do the cheetahs run?
-#
-# A ratio of returns means little unless the reference has learned to run. These are mean actions, when each task's
-# training ended.
-#
-# At `laptop` the reference is weak on the two moon tasks. A new agent there spends most of its steps in the air, and
-# Figure 11 shows that a policy learned under ordinary gravity does better on them with no training. So a method that
-# starts from the first task's policy can score far above 1. That may not hold at the paper's scale.
+# ## Verdict
 
-# %% tags=["hide-input"]
-if groups:
-    book.show(book.Table(cheetahs.speeds(groups), str(setting)))
-for method, name, what in (
-    ("csp", "anchors", "CSP's anchors"),
-    ("rewire", "rewired_share", "Rewire's share of moved units"),
-):
-    if group := setting.find(method):
-        values = [intervals.mean(each) for each in group.logged(name).T[1:]]
-        book.show(
-            book.Text(
-                f"{what} after the second task and each later one: {', '.join(f'{each.value:.2f}' for each in values)} (n = {len(group.runs)})."
-            )
-        )
+# %% tags=["remove-input"]
+book.verdicts(found, 14, 15, seeds=seeds)
 
 # %% [markdown]
-# ## How we differ
+# ## Why it comes out so
+
+# %% tags=["remove-input"]
+if study.having("ssde", "csp", "single-task"):
+    base = groups["Single-task"].scores.own.mean(axis=0)
+    (moon, earth), (ours_moon, _) = (
+        (ratios[1::2].mean(), ratios[::2].mean())
+        for ratios in (groups[name].scores.final.mean(axis=0) / base for name in ("CSP", "SSDE"))
+    )
+    book.conclusion(
+        moon > 1.5 * max(earth, ours_moon),
+        f"The two low-gravity tasks make the difference. CSP earns {moon:.2f} times a fresh agent's return on those, "
+        f"and {earth:.2f} times on the other two {sentences.scale(setting, *groups.values())}. A fresh agent there "
+        "spends most of its steps in the air, and learns slowly. CSP starts from a gait that it learned on the ground. "
+        f"SSDE starts with mostly new weights, and earns {ours_moon:.2f} times.",
+    )
+
+# %% [markdown]
+# ## Limits
+#
+# **Today's Brax has other physics than the paper's**, so only the ratios can be compared, and no return. Our fresh
+# agent is undertrained on the low-gravity tasks, which inflates every method's score there. That may not hold at the
+# paper's scale.
 #
 # | | the published scenarios | ours |
 # | --- | --- | --- |
@@ -131,7 +134,7 @@ for method, name, what in (
 # | cheetah | 18 observation values; friction 0.77 | Brax's own: 17 values; friction 0.4; stronger front motors |
 # | contact with the floor | every body | as in Brax, all but the shins and the torso; we add the torso, so that its radius counts |
 # | learner | the paper's CSP and Rewire rows seem to be quoted, from another SAC and from two passes over the tasks | one SAC and one pass for all; see [Presets](../guide/presets.md#brax) |
-# | SAC-N | carries its critic from task to task | a wholly new agent for each task |
+# | the fresh agent | carries its critic from task to task | a wholly new agent for each task |
 # | CSP | half of the environments use each subspace | all use one mix for a rollout segment, from either subspace |
 # | Rewire | its scores' first values are not known to us | they start 1 apart, and its penalty is a sum, whose permutations are fitted to the weights apart from it; its coefficient is the published one, adjusted to our reward scale and not tuned |
 #
@@ -140,21 +143,9 @@ for method, name, what in (
 #
 # That backend also moves a body as if its mass were raised to the power 0.7. We correct for that, so a torso of four
 # times the mass really has it. CSP's and Rewire's trials are charged to the task's budget.
-#
-# ## Verdict
-
-# %% tags=["hide-input"]
-book.verdicts(cheetahs.findings(study.settings, study.paper), 14, 15)
 
 # %% [markdown]
-# ## Cost
-#
-# The policy and the physics run together inside `jit`. The command `ssde bench brax --json > results/bench/brax.json` measures what
-# collecting adds to the physics alone.
+# ## Rerun this chapter
 
-# %% tags=["hide-input"]
-record = benchmark(given.results, "brax")
-book.Table(bench_rows(record), f"On {hardware(record)}")
-
-# %% tags=["hide-input"]
+# %% tags=["remove-input"]
 study.rerun()

@@ -8,125 +8,172 @@
 
 # %% [markdown]
 # # Ten tasks, every method
-#
-# *Tables 2, 3 and 10; Figures 4 (right), 6 and 12. Claims 1 to 4.*
-#
-# The paper's main result is that SSDE ends CW10 with a higher success rate than every baseline, and forgets nothing.
-# With $p_i(t)$ the success rate on task $i$ at step $t$, $t_i$ the end of that task's training and $T$ the end of the
-# run (Equation 9):
-#
-# $$
-# P = \frac1N \sum_i p_i(T), \qquad F = \frac1N \sum_i \big( p_i(t_i) - p_i(T) \big) .
-# $$
-#
-# ```{literalinclude} /../ssde/analysis/metrics.py
-# :pyobject: forgetting
-# ```
-#
-# Easy tasks may all end near 1, so AUC, the mean height of the learning curves, stands beside P.
 
-# %% tags=["parameters"]
+# %% tags=["parameters", "remove-cell"]
 preset = None  # None takes the experiment's own
 seeds = None  # likewise
 results = "results"  # the folder to read runs from
 train = False  # train the missing runs, in `out`
 out = "runs"
 
-# %% tags=["hide-input"]
+# %% tags=["remove-input"]
 from dataclasses import replace
 
 from ssde import book
 from ssde.analysis import claims, tables
 from ssde.analysis.comparison import comparison
+from ssde.analysis.paper import TABLE_3
 from ssde.analysis.plots import comparisons, curves
+from ssde.book import sentences
 
 study = book.Study(book.check_parameters(globals()), "cw10")
+v1, v2 = study.setting("cw10-v1", "matched"), study.setting("cw10", "laptop")
+others, found = study.others(v1, v2), claims.from_runs(study.settings, study.paper, [1, 2, 3, 4])
+book.answer(
+    sentences.forgetting(found, study),
+    sentences.rivals(found),
+    sentences.claim(
+        sentences.deciding(found, "4"),
+        "it beats the best of each other family of methods",
+        "Its lead is",
+        *("over EWC", "over ClonEx-SAC", "over MTL+PopArt"),
+    ),
+    sentences.independent_agents(study),
+)
 
-# %% [markdown]
-# ## Performance, forgetting and transfer
-#
-# Within a table, all methods have the same learner, steps and evaluation episodes. Brackets are 90% intervals over
-# seeds. The multi-task methods train all tasks at once, so they have no F, FT or AUC.
 
-# %% tags=["hide-input"]
-for setting in study.settings:
-    rows = tables.scores(study.methods(setting), setting, study.paper, "P", "F", "FT", "AUC")
-    book.show(book.Table(rows, str(setting)))
+def show_scores(setting, groups, title):
+    book.show(study.scores(setting, groups, title, "P", "F", "FT", "AUC"))
     if len(groups := study.finished(setting)) > 1:
-        book.picture(comparisons.seed_dots(groups, str(setting)), f"{setting.sequence}-scores", "P and AUC by method")
+        book.picture(
+            comparisons.seed_dots(groups, str(setting)),
+            f"{setting.sequence}-{setting.preset}-scores",
+            "Final success and the mean height of the learning curves, for each method and seed",
+            caption=f"P and AUC on {setting}. A dot is a seed, a bar the mean, and a line its 90% interval.",
+        )
+    if "SSDE" in groups and len(groups) > 1:
+        gaps = comparison(replace(setting, groups=tuple(groups.values())), groups["SSDE"].label)
+        book.show(book.Table(gaps.table(), f"Each method minus SSDE: {setting}", study.seeds(setting), folded=True))
+
 
 # %% [markdown]
-# ## Each method against SSDE
+# The paper's main result is that SSDE ends the ten tasks of [CW10](tasks.ipynb) with a higher success rate than
+# [thirteen other methods](baselines.ipynb), and forgets nothing. Performance, $P$, is the mean success at the run's
+# end. Forgetting, $F$, is the mean drop since each task's own end. With $p_i(t)$ the success rate on task $i$ of $N$ at
+# step $t$, $t_i$ the end of that task's training and $T$ the end of the run (Equation 9):
 #
-# These are the tables of `ssde compare`. Holm's correction here is within one table.
+# $$
+# P = \frac1N \sum_i p_i(T), \qquad F = \frac1N \sum_i \big( p_i(t_i) - p_i(T) \big) .
+# $$
+#
+# [Forward transfer](transfer.ipynb), FT, and the mean height of the learning curves, AUC, say how fast the tasks were
+# learned. Brackets are 90% intervals over n seeds, and the paper's ± is its standard deviation. A dash is a value that
+# is not run, not printed or not defined.
+#
+# ## Table 3: the main comparison
+#
+# All methods have the same learner, steps and evaluation episodes. We add "Single-task", a separate small network for
+# each task. The paper's table has a second half, on [twenty tasks](cw20.ipynb).
 
-# %% tags=["hide-input"]
-for setting in study.settings:
-    if "SSDE" in (groups := study.finished(setting)) and len(groups) > 1:
-        found = comparison(replace(setting, groups=tuple(groups.values())), groups["SSDE"].label)
-        book.show(book.Table(found.table(), str(setting)))
+# %% tags=["remove-input"]
+show_scores(v1, study.rows(v1, TABLE_3), "Table 3")
 
 # %% [markdown]
-# ## Along the run
+# ## Table 2: the later rewards
 #
-# Each task counts with its latest score, and as 0 until it starts. Earlier tasks are evaluated whenever a task ends. A band
-# is the 90% interval over seeds.
+# Meta-World has since rewritten its rewards, and the paper repeats three methods under those.
 
-# %% tags=["hide-input"]
-for setting in study.settings:
+# %% tags=["remove-input"]
+show_scores(v2, study.rows(v2, ["cotasp", "packnet", "ssde"]), "Table 2")
+
+# %% [markdown]
+# ## Other settings
+#
+# These runs have another budget or other tasks. The tasks of `easy10` are ours, and are learned in seconds, so the
+# paper has no values for them.
+
+# %% tags=["remove-input"]
+for setting in others:
+    show_scores(setting, study.methods(setting), "Ours")
+
+# %% [markdown]
+# ## Figure 6 and Figure 4 (right): along the run
+
+# %% tags=["remove-input"]
+for setting in (v1, v2):
     if groups := study.finished(setting, ["ssde", "cotasp", "packnet", "clonex", "finetune"]):
-        figure = curves.average_success(list(groups.values()))
-        book.picture(figure, f"{setting.sequence}-curves", "Mean success over all tasks along the run")
+        book.picture(
+            curves.average_success(list(groups.values())),
+            f"{setting.sequence}-curves",
+            "Mean success over all ten tasks along the run, a line for each method",
+            caption=f"Mean success along the run on {setting}. A task counts with its latest score, and as 0 until it "
+            "starts. A method that keeps its tasks climbs in steps. A band is the 90% interval.",
+        )
     else:
         book.not_run(setting)
 
 # %% [markdown]
-# ## Task by task
+# ## Table 10: task by task
 
-# %% tags=["hide-input"]
-for setting in study.settings:
-    if setting.sequence.startswith("cw10") and (groups := study.finished(setting, ["ssde", "cotasp"])):
-        book.show(book.Table(tables.by_task(groups, setting, study.paper), f"Final success: {setting}"))
-
-# %% [markdown]
-# ## Performance against size
-#
-# A size counts the numbers needed for every task's policy, in units of fine-tuning's. Methods in one grey band have the same
-# size. The runs come from CPUs of different speeds, so their minutes say what a run costs, and do not rank the methods.
-
-# %% tags=["hide-input"]
-for setting in study.settings:
-    if groups := study.finished(setting):
-        book.show(book.Table(tables.sizes(groups), str(setting)))
-    if plain := setting.find("finetune"):
-        unit = plain.logged("parameter_count")[0, -1]
-        figure = comparisons.trade_off(
-            list(groups.values()),
-            lambda group, unit=unit: group.logged("parameter_count")[:, -1] / unit,
-            "parameters (fine-tuning = 1)",
-            str(setting),
-            log=True,
-        )
-        book.picture(figure, f"{setting.sequence}-size", "P against the number of parameters")
+# %% tags=["remove-input"]
+for setting in (v1, v2):
+    if groups := study.finished(setting, ["cotasp", "ssde"]):
+        rows = tables.by_task(groups, setting, study.paper)
+        book.show(book.Table(rows, f"Table 10, final success: {setting}", study.seeds(setting)))
+    else:
+        book.not_run(setting)
 
 # %% [markdown]
-# ## How we differ
+# ## Figure 12: success against size
 #
-# Below the `paper` preset, a task gets a small part of the paper's steps and a learner tuned for that budget. A success
-# rate of ours is therefore no test of the paper's, and only the order of the methods is judged. The paper's baseline
-# rows seem to come from other papers, under another protocol: see [Differences from the paper](../differences.md).
-#
-# The tasks of easy10 ask little of a network, so any method that keeps its old tasks can end near 1 there. A tie on
-# easy10 does not show that two methods would tie on harder tasks.
+# A method's size is the count of numbers that it needs to act on every task.
 
-# %% tags=["hide-cell"]
-book.Table(tables.as_printed(study.paper, "cw10-v1"), "The paper's Table 3, CW10-v1")
+# %% tags=["remove-input"]
+for setting in (v1, v2, *others):
+    if len(groups := study.finished(setting)) > 1:
+        if setting not in others:
+            figure = comparisons.trade_off(
+                list(groups.values()), lambda g: g.logged("parameter_count")[:, -1], "parameters", str(setting), True
+            )
+            book.picture(
+                figure,
+                f"{setting.sequence}-size",
+                "Final success against the number of parameters, a mark for each method",
+                caption=f"P against size on {setting}. Small marks are seeds. Methods in a grey band have one size.",
+            )
+        title = f"Sizes, and minutes on CPUs of several speeds: {setting}"
+        book.show(book.Table(tables.sizes(groups), title, study.seeds(setting), folded=True))
 
 # %% [markdown]
 # ## Verdict
 
-# %% tags=["hide-input"]
-book.verdicts(claims.from_runs(study.settings, study.paper), 1, 2, 3, 4)
+# %% tags=["remove-input"]
+book.verdicts(found, 1, 2, 3, 4, seeds=study.seeds())
 
-# %% tags=["hide-input"]
+# %% [markdown]
+# ## Why it comes out so
+#
+# **Not forgetting is built in.** SSDE, CoTASP, PackNet and HAT freeze what a task has trained, so none of them can
+# forget. They can differ only in how well they learn each task in the first place.  %% tags=["remove-input"] if setting
+# := study.having("ssde", "cotasp"):     ssde = setting.find("ssde")     failed = 1 - metrics.performance(ssde).per_task
+# hardest = failed.argsort(kind="stable")[::-1][:3]     share = failed[hardest].sum() / max(failed.sum(), 1e-9)
+# book.conclusion(         share > 0.5,         f"And a few tasks decide that: {sentences.listed(ssde.tasks[task] for
+# task in hardest)} hold {share:.0%} of "         f"SSDE's failed episodes {sentences.scale(setting, ssde)}. A seed that
+# misses one task loses 0.1 of P, so a "         "lead of that size takes many seeds to tell from luck.",     )  %%
+# [markdown] **The paper's Table 3 seems to mix two protocols.** Its baseline rows nearly equal those of earlier papers,
+# which trained with other settings and scored sampled actions. SSDE is scored on its mean actions, which are free of
+# that noise. So part of its printed lead may come from the protocol. Here all methods share one: see [the
+# differences](../differences.md#table-3-mixes-two-protocols).
+#
+# ## Limits
+#
+# A task gets a small part of the paper's steps, and a learner tuned for that budget. Our success rates are therefore no
+# test of the paper's, and only the differences between methods are judged. Where tasks are easy, as on `easy10` or
+# under the later rewards, every method that keeps its tasks ends near 1, and a tie says little. That is why the main
+# comparison uses [a budget as hard as the paper's](calibration.ipynb).
+
+# %% [markdown]
+# ## Rerun this chapter
+
+# %% tags=["remove-input"]
 study.rerun()

@@ -8,19 +8,8 @@
 
 # %% [markdown]
 # # Twenty tasks: when the network fills up
-#
-# *Table 3, right half. Claims 1 to 5.*
-#
-# CW20 is CW10 twice. A repeated task is a new task, with its own masks. The paper reports a lower P here than on
-# CW10. One reason may be capacity. If a task has a share $a$ of each layer's units, drawn independently, then the share
-# of task $k$'s weights that is still trainable is about $(1 - a^2)^{k-1}$ between hidden layers, but only
-# $(1 - a)^{k-1}$ in the first and last. Those two fill by whole units, because every task uses every input and output.
-#
-# ```{literalinclude} /../ssde/allocation/capacity.py
-# :pyobject: trainable_shares
-# ```
 
-# %% tags=["parameters"]
+# %% tags=["parameters", "remove-cell"]
 seed = 0  # of the dictionaries
 sequence = "cw20"
 layers = 4
@@ -31,79 +20,108 @@ results = "results"  # the folder to read runs from
 train = False  # train the missing runs, in `out`
 out = "runs"
 
-# %% tags=["hide-input"]
+# %% tags=["remove-input"]
 from ssde import book
-from ssde.analysis import claims, intervals, tables
+from ssde.analysis import claims, intervals
+from ssde.analysis.paper import TABLE_3
 from ssde.analysis.plots.series import Line, by_position
 from ssde.analysis.plots.style import BLUE, SKY, colour
+from ssde.book import sentences
 from ssde.book.live_masks import Masks
 
 given = book.check_parameters(globals())
-study = book.Study(given, "cw20")
+study, masks = book.Study(given, "cw20"), Masks.solve(given)
+main, shares = study.setting("cw20-v1", "matched"), masks.trainable_shares()
 settings = [setting for setting in study.settings if setting.sequence.startswith("cw20")]
-
-# %% [markdown]
-# ## How the free weights run out
-#
-# Solved live, at the paper's size.
-
-# %% tags=["hide-input"]
-masks = Masks.solve(given)
-shares = masks.trainable_shares()
-lines = [
-    Line(f"between hidden layers ({masks.scale})", shares[:, 1:-1].mean(axis=1), BLUE),
-    Line("first layer", shares[:, 0], SKY),
-    Line("last layer", shares[:, -1], SKY, "--"),
-]
-book.picture(by_position({"trainable share of a task's weights": lines}), "cw20-capacity", "Trainable share by task")
-book.Text(
-    f"With one draw of the dictionaries, the last task can train {shares[-1, 1:-1].mean():.1%} of its hidden weights, "
-    f"{shares[-1, 0]:.1%} of its first layer and {shares[-1, -1]:.1%} of its last."
+passes = None
+if (setting := study.having("ssde")) and (group := setting.find("ssde")):
+    first, second = (
+        intervals.mean(part.mean(axis=1)) for part in (group.scores.final[:, :10], group.scores.final[:, 10:])
+    )
+    passes = (
+        f"It {'still learns most' if second.value > 0.5 else 'fails most'} of the later tasks.",
+        f"P is {first.text()} on the first ten and {second.text()} on the second {sentences.scale(setting, group)}.",
+    )
+book.answer(
+    (
+        f"By its last task, SSDE has {'little' if shares[-1, 1:-1].mean() < 0.2 else 'room'} left to train.",
+        f"That task can train {shares[-1, 1:-1].mean():.1%} of its hidden weights, {shares[-1, 0]:.1%} of its first "
+        f"layer and {shares[-1, -1]:.1%} of its last {sentences.source_of(masks.scale, 1)}.",
+    ),
+    passes,
 )
 
 # %% [markdown]
-# ## What that does to the second pass
+# CW20 is [CW10](tasks.ipynb) twice. A repeated task counts as a new one, and gets its own part of the network. The
+# paper reports a lower success rate here than on ten tasks.
 #
-# One failed task lowers a pass's P by 0.1, and stick-pull can fail [with every weight free](dormancy.ipynb). Read a drop
-# beside the AUC and the number of seeds.
+# ## Table 3 (right): twenty tasks
 
-# %% tags=["hide-input"]
-for setting in settings:
-    book.show(
-        book.Table(tables.scores(study.methods(setting), setting, study.paper, "P", "F", "FT", "AUC"), str(setting))
-    )
-    if not (group := setting.find("ssde")):
-        book.not_run("The comparison of the two passes")
-        continue
-    label, ink, (final, _, area) = f"SSDE ({setting}, n = {len(group.runs)})", colour("ssde"), group.scores
-    panels = {
-        "final success rate": [Line(label, final, ink)],
-        "trainable weights (count)": [Line(label, group.logged("free_weights"), ink)],
-    }
-    book.picture(by_position(panels), f"{setting.sequence}-passes", "Success and trainable weights by position")
-    rows = [
-        [name, *(intervals.mean(values[:, part].mean(axis=1)).text() for values in (final, area))]
-        for name, part in (("first", slice(10)), ("second", slice(10, 20)))
-    ]
-    book.show(book.Table([["pass", "P", "AUC"], *rows], label))
+# %% tags=["remove-input"]
+book.show(study.scores(main, study.rows(main, TABLE_3), "Table 3", "P", "F", "FT"))
+for setting in study.others(main):
+    if setting in settings:
+        book.show(study.scores(setting, study.methods(setting), "Ours", "P", "F", "FT", "AUC"))
 
 # %% [markdown]
-# ## How we differ
-#
-# The paper's CW20 has v1 rewards, and the authors' release cannot run it as it stands. Below the `paper` preset we run
-# SSDE alone, with v2 rewards. Each task keeps its own hidden biases, as Equation 6 has it, so a late task can still
-# shift its units when the first layer is full.
+# ## The second pass
 
-# %% tags=["hide-cell"]
-book.Table(tables.as_printed(study.paper, "cw20-v1"), "The paper's Table 3, CW20")
+# %% tags=["remove-input"]
+for setting in settings:
+    if group := setting.find("ssde"):
+        label, ink = f"SSDE ({setting}, n = {len(group.runs)})", colour("ssde")
+        panels = {
+            "final success rate": [Line(label, group.scores.final, ink)],
+            "trainable weights (count)": [Line(label, group.logged("free_weights"), ink)],
+        }
+        book.picture(
+            by_position(panels),
+            f"{setting.sequence}-passes",
+            "Each of twenty tasks' final success, and the number of weights that it could train",
+            caption=f"SSDE task by task on {setting}. Positions 11 to 20 repeat the first ten.",
+        )
 
 # %% [markdown]
 # ## Evidence on the claims
 #
 # Their verdicts come from [ten tasks](cw10.ipynb) and [forward transfer](transfer.ipynb).
 
-# %% tags=["hide-input"]
-book.evidence(claims.from_runs(settings, study.paper, range(1, 6)))
+# %% tags=["remove-input"]
+book.evidence(claims.from_runs(settings, study.paper, range(1, 6)), study.seeds())
 
-# %% tags=["hide-input"]
+# %% [markdown]
+# ## Why it comes out so
+#
+# Suppose that each task has a share $a$ of a layer's units, drawn independently. A weight between two hidden layers is
+# frozen once some task has had both of its ends, so task $k$ can train about $(1 - a^2)^{k-1}$ of those. But every task
+# uses every input and output, so the first and last layers freeze by whole units, and only $(1 - a)^{k-1}$ is left
+# there.
+
+# %% tags=["remove-input"]
+lines = [
+    Line(f"between hidden layers ({masks.scale})", shares[:, 1:-1].mean(axis=1), BLUE),
+    Line("first layer", shares[:, 0], SKY),
+    Line("last layer", shares[:, -1], SKY, "--"),
+]
+book.picture(
+    by_position({"trainable share of a task's weights": lines}),
+    "cw20-capacity",
+    "The trainable share falls slowly between hidden layers, and quickly in the first and last",
+    caption="The share of each task's weights that no earlier task has frozen, from masks alone.",
+)
+
+# %% [markdown]
+# A late task can still learn, because it keeps some hidden weights and biases of its own, and reads the inputs through
+# the frozen first layer.
+#
+# ## Limits
+#
+# One failed task lowers a pass's success by 0.1, and stick-pull can fail [with plenty of weights to
+# train](dormancy.ipynb). So a few seeds cannot show that a full network is what lowers the second pass. The authors'
+# release cannot run CW20 as it stands.
+
+# %% [markdown]
+# ## Rerun this chapter
+
+# %% tags=["remove-input"]
 study.rerun()

@@ -8,15 +8,49 @@
 
 # %% [markdown]
 # # GRAPA: how little of the network will do?
-#
-# *Claims 17 to 20.*
-#
-# GRAPA ("Parameter-efficient Continual Learning for Enhancing Plasticity without Forgetting under Limited Model Capacity",
-# CVPR 2026) classifies a sequence of image tasks in one network of fixed size. Each task freezes some weights for good,
-# and GRAPA learns how few are enough.
-#
-# **We read the main paper only in a public summary**, and its supplement in full. So the paper's figures here are
-# second-hand, and where the summary is silent the choice is ours. **Our data is a small subset.**
+
+# %% tags=["parameters", "remove-cell"]
+preset = None  # None takes the experiment's own
+seeds = None  # likewise
+results = "results"  # the folder to read runs from
+train = False  # train the missing runs, in `out`
+out = "runs"
+data = None  # the folder of the images; only training needs it
+
+# %% tags=["remove-input"]
+from ssde import book
+from ssde.analysis import images
+from ssde.analysis.plots.series import Line, against, by_position
+from ssde.analysis.plots.style import colour
+from ssde.book import sentences
+
+study = book.Study(book.check_parameters(globals()), "grapa")
+found = images.findings(study.settings, study.paper)
+rivals = "grapa", "packnet", "lwf", "separate"
+ablations = "grapa", "grapa-reuse-all", "grapa-fixed-rate", "grapa-binary", "packnet"
+book.answer(
+    ("This chapter tests our reconstruction of GRAPA.", "We have its supplement, and only a summary of the paper."),
+    sentences.claim(sentences.deciding(found, "17"), "it never forgets a task", "The largest loss of accuracy is"),
+    sentences.claim(
+        sentences.deciding(found, "18"), "it beats its rivals", "Its lead in accuracy is", "over PackNet", "over LwF"
+    ),
+    sentences.claim(
+        sentences.deciding(found, "19", "20"),
+        "each of its parts helps",
+        "Accuracy gains",
+        *("from guided reuse", "from searching the rate", "from A2C in place of binary search"),
+    ),
+)
+
+
+def lines(groups, values):
+    return [Line(f"{name} (n = {len(g.runs)})", values(g), colour(g.config["method"])) for name, g in groups.items()]
+
+
+# %% [markdown]
+# GRAPA (*Parameter-efficient Continual Learning for Enhancing Plasticity without Forgetting under Limited Model
+# Capacity*, CVPR 2026) classifies a sequence of image tasks in one network of fixed size. Each task freezes some
+# weights for good, and GRAPA learns how few are enough.
 #
 # ## The method
 #
@@ -34,95 +68,103 @@
 #    $\sigma_{\text{space}} + 2 \sigma_{\text{channel}}$, and the classes' separability $d_{\text{inter}} / d_{\text{intra}}$.
 # 4. **Freeze.** The best-rewarded rate that kept enough accuracy is applied, and what is left is retrained and frozen.
 #
-# ```{literalinclude} /../ssde/grapa/masks.py
-# :pyobject: reused
-# ```
-#
-# ```{literalinclude} /../ssde/grapa/search.py
-# :pyobject: agent_search
-# ```
-#
 # ## The data
 #
 # Twenty tasks of two classes each: five from each of MNIST, FashionMNIST, KMNIST and TinyImageNet. Each class has 240
-# images to train on and 60 to validate on, and 200 to test on (50 in TinyImageNet). We had only KMNIST's test file, so we
-# split that again, and only ten of TinyImageNet's 200 classes. [The guide](../guide/images.md#the-chapters-subset) defines
-# the selection.
-
-# %% tags=["parameters"]
-preset = None  # None takes the experiment's own
-seeds = None  # likewise
-results = "results"  # the folder to read runs from
-train = False  # train the missing runs, in `out`
-out = "runs"
-data = None  # the folder of the images; only training needs it
-
-# %% tags=["hide-input"]
-from ssde import book
-from ssde.analysis import images
-from ssde.analysis.plots.series import Line, against, by_position
-from ssde.analysis.plots.style import colour
-
-study = book.Study(book.check_parameters(globals()), "grapa")
-rivals = "grapa", "packnet", "lwf", "separate"
-ablations = "grapa", "grapa-reuse-all", "grapa-fixed-rate", "grapa-binary", "packnet"
-
-
-def lines(groups, values):
-    return [Line(f"{name} (n = {len(g.runs)})", values(g), colour(g.config["method"])) for name, g in groups.items()]
-
-
-# %% [markdown]
+# images to train on and 60 to validate on, and 200 to test on (50 in TinyImageNet). We had only KMNIST's test file, so
+# we split that again, and only ten of TinyImageNet's 200 classes. [The guide](../guide/images.md#the-chapters-subset)
+# defines the selection.
+#
 # ## Accuracy
 #
-# This is on the test images, once the last task has ended. F is the accuracy lost since a task's own end. "Left free" is
-# the share of the convolutions' weights that no task has frozen. Dots are seeds.
+# This is on the test images, once the last task has ended. F is the accuracy lost since a task's own end. "Left free"
+# is the share of the convolutions' weights that no task has frozen. LwF trains one network on all tasks, and holds it
+# near its earlier outputs.
 
-# %% tags=["hide-input"]
+# %% tags=["remove-input"]
 for setting in study.settings:
-    book.show(book.Table(images.summary(study.methods(setting, rivals), setting, study.paper), str(setting)))
+    rows = images.summary(study.methods(setting, rivals), setting, study.paper)
+    book.show(book.Table(rows, f"Accuracy: {setting}", study.seeds(setting)))
     if groups := study.finished(setting, rivals):
-        figure = by_position({"test accuracy (share)": lines(groups, lambda g: g.scores.final)}, bottom=0.3)
-        book.picture(figure, f"grapa-{setting.sequence}-accuracy", "Each task's final accuracy, by method")
-
-# %% tags=["hide-cell"]
-for setting in study.settings:
-    if groups := study.finished(setting, dict.fromkeys(rivals + ablations)):
-        book.show(book.Table(images.by_task(groups), f"Accuracy for each task: {setting}"))
+        book.picture(
+            by_position({"test accuracy (share)": lines(groups, lambda g: g.scores.final)}, bottom=0.3),
+            f"grapa-{setting.sequence}-accuracy",
+            "Each task's final accuracy, a line for each method",
+            caption=f"Each task's accuracy at the run's end on {setting}. Dots are seeds.",
+        )
+        rows = images.by_task(study.finished(setting, dict.fromkeys(rivals + ablations)))
+        book.show(book.Table(rows, f"Accuracy for each task: {setting}", study.seeds(setting), folded=True))
+rows = images.as_printed(study.paper, list(dict.fromkeys(rivals + ablations)))
+book.Table(rows, "The paper's accuracies, second-hand, on its own larger sequences", folded=True)
 
 # %% [markdown]
-# ## The ablations, and the free capacity
+# ## The ablations
 #
 # PackNet is GRAPA with both parts taken out: it reuses every weight, and prunes at the fixed rate.
 
-# %% tags=["hide-input"]
+# %% tags=["remove-input"]
 for setting in study.settings:
-    book.show(book.Table(images.summary(study.methods(setting, ablations), setting, study.paper), str(setting)))
+    rows = images.summary(study.methods(setting, ablations), setting, study.paper)
+    book.show(book.Table(rows, f"Ablations: {setting}", study.seeds(setting)))
     if groups := study.finished(setting, ablations):
-        figure = by_position({"share of the weights left free": lines(groups, lambda g: g.logged("free_share"))})
-        book.picture(figure, f"grapa-{setting.sequence}-capacity", "Free weights after each task, by method")
+        book.picture(
+            by_position({"share of the weights left free": lines(groups, lambda g: g.logged("free_share"))}),
+            f"grapa-{setting.sequence}-capacity",
+            "The free weights after each task, a line for each method",
+            caption=f"How the network fills on {setting}. PackNet's line hides that of GRAPA at a fixed rate.",
+        )
 
 # %% [markdown]
-# A fixed rate uses up the network at one pace, so PackNet's line hides that of GRAPA at a fixed rate.
-#
 # ## Do harder tasks get more?
 #
-# If so, the rate should rise with the base model's accuracy and with separability. A mark is one task of one seed. Later
-# tasks have fewer free weights to prune, and are harder too, so these correlations mix the two.
+# If so, the pruning rate should rise with the base model's accuracy and with separability. Later tasks have fewer free
+# weights to prune, and are harder too, so these correlations mix the two.
 
-# %% tags=["hide-input"]
+# %% tags=["remove-input"]
 for setting in study.settings:
     if not (group := setting.find("grapa")):
         book.not_run(f"The rates on {setting}")
         continue
     measures = {label: group.logged(name) for name, label in images.DIFFICULTIES.items()}
     kinds = [task["dataset"] for task in group.config["tasks"]]
-    figure = against(measures, group.logged("pruning_rate"), "pruning rate (share)", kinds)
-    book.picture(figure, f"grapa-{setting.sequence}-rates", "The chosen rate against three measures of a task")
-    book.show(book.Table(images.rate_correlations(group), str(setting)))
+    book.picture(
+        against(measures, group.logged("pruning_rate"), "pruning rate (share)", kinds),
+        f"grapa-{setting.sequence}-rates",
+        "Three scatters of the chosen pruning rate against a measure of the task",
+        caption=f"The rate that GRAPA chose on {setting}. A mark is one task of one seed.",
+    )
+    seeds = study.seeds(setting, logged=("pruning_rate", *images.DIFFICULTIES))
+    book.show(book.Table(images.rate_correlations(group), f"Rates against difficulty: {setting}", seeds))
 
 # %% [markdown]
-# ## What is ours
+# ## Verdict
+#
+# Our tasks are not the paper's, so only the sign of each difference is judged.
+
+# %% tags=["remove-input"]
+book.verdicts(found, 17, 18, 19, 20, seeds=study.seeds())
+
+# %% [markdown]
+# ## Why it comes out so
+
+# %% tags=["remove-input"]
+if setting := study.having("grapa", "packnet"):
+    pair = setting.find("grapa"), setting.find("packnet")
+    half = len(pair[0].tasks) // 2
+    gap = pair[0].scores.final.mean(axis=0) - pair[1].scores.final.mean(axis=0)
+    left = [group.logged("free_share")[:, half - 1].mean() for group in pair]
+    book.conclusion(
+        left[0] > 2 * left[1] and gap[half:].mean() > max(gap[:half].mean(), 0),
+        f"A searched rate saves room for later. Halfway through, GRAPA has {left[0]:.0%} of the weights free and "
+        f"PackNet {left[1]:.0%}. GRAPA's lead is {gap[:half].mean():.3f} on the first half of the tasks, and "
+        f"{gap[half:].mean():.3f} on the second {sentences.scale(setting, *pair)}.",
+    )
+
+# %% [markdown]
+# ## Limits
+#
+# Our data is a small subset. Where the summary and the supplement are silent, the choice is ours, and another choice
+# could turn a verdict:
 #
 # | | our choice |
 # | --- | --- |
@@ -142,13 +184,7 @@ for setting in study.settings:
 # The bound on $\delta$ and the length of the brief retraining were chosen from two trials of GRAPA, on a seed that no
 # result uses. The baselines train for as many epochs as go into GRAPA's final model.
 #
-# ## Verdict
-
-# %% tags=["hide-input"]
-book.verdicts(images.findings(study.settings, study.paper), 17, 18, 19, 20)
-
-# %% [markdown]
-# ## Beside SSDE
+# ### Beside SSDE
 #
 # Both freeze a task's weights and let later tasks read them, so neither forgets, and both fill up.
 #
@@ -161,5 +197,8 @@ book.verdicts(images.findings(study.settings, study.paper), 17, 18, 19, 20)
 # | the price of choosing | a Lasso for each layer, and no data | up to 20 retrainings |
 # | it needs | a sentence about the task | validation data, to score each rate |
 
-# %% tags=["hide-input"]
+# %% [markdown]
+# ## Rerun this chapter
+
+# %% tags=["remove-input"]
 study.rerun()

@@ -9,17 +9,10 @@
 # %% [markdown]
 # # Does SSDE hold up?
 #
-# [SSDE](https://openreview.net/forum?id=3ENBquM4b4) teaches one network a sequence of robot tasks. It gives each task a
-# sparse sub-network, chosen from the task's description, and it resets units that stop responding. This book checks the
-# paper's claims with an independent implementation. Code computes every verdict below from the records of real runs.
-# Claims 17 to 20 are a second paper's: [GRAPA](grapa.ipynb), which shares one network among image tasks.
-#
-# **Our runs are far smaller than the paper's**, so every verdict from them is about that smaller scale. A comparison
-# needs five seeds a side, and is inconclusive with fewer. Start with the
-# [quickstart](quickstart.ipynb), or see [how we differ](../differences.md) and
-# [how a verdict is reached](../guide/results.md#verdicts).
+# An independent check of [*Plasticity from Structured Sparsity*](https://openreview.net/forum?id=3ENBquM4b4), whose
+# method, SSDE, teaches one network ten robot tasks in turn.
 
-# %% tags=["parameters", "hide-cell"]
+# %% tags=["parameters", "remove-cell"]
 seed = 0  # of the dictionaries
 sequence = "cw10"
 layers = 4
@@ -33,33 +26,47 @@ data = None  # the folder of GRAPA's images, for training
 
 # %% tags=["remove-input"]
 from ssde import book
-from ssde.analysis import tables
-from ssde.book.overview import all_findings
+from ssde.book import animation
+from ssde.book.overview import Overview
 
-findings = all_findings(book.check_parameters(globals()))
-book.Table(tables.at_a_glance(findings))
+overview = Overview(book.check_parameters(globals()))
+book.answer((overview.answer(), ""), *overview.points())
+book.picture(
+    overview.figure(),
+    "answer",
+    "The paper's effect and ours, with its interval, for each of eleven comparisons",
+    caption="The paper's eleven main comparisons. An effect is a difference in final success rate, or in forward "
+    "transfer. The paper's stand only beside ours on the same tasks.",
+)
 
 # %% [markdown]
-# ## The evidence
+# **Our scale is smaller.** The paper trains each task for a million steps in a simulator from 2020; we train for a
+# fifth of that or less, with smaller networks, in today's. So we can test which method comes out ahead and why, but it
+# stays open whether the paper's success rates, and its leads, appear at its full scale.
 #
-# These are the figures that decide. The chapters add other settings and the area under the learning curves. Brackets
-# are 90% intervals over seeds. "P over X" is SSDE's final success rate minus X's, and FT is forward transfer. Runs marked
-# "earlier code" are [kept until the study replaces them](../guide/records.md#fresh-stale-and-unknown).
+# ## One network, ten tasks
+#
+# SSDE reads a sentence about each new task, and gives the task a part of the network. What a task has trained is then
+# frozen, and later tasks may borrow it. [How SSDE works](method.ipynb) explains this from the start.
 
 # %% tags=["remove-input"]
-book.Table(tables.findings(finding for finding in findings if not finding.evidence))
+animation.show()
 
 # %% [markdown]
-# | claims | chapter |
-# | --- | --- |
-# | 1 to 4 | [Ten tasks](cw10.ipynb), [twenty tasks](cw20.ipynb) |
-# | 5 | [Forward transfer](transfer.ipynb) |
-# | 6 | [Allocation time](allocation_time.ipynb) |
-# | 7, 8 | [Utilization](utilization.ipynb) |
-# | 9 | [Similarity](similarity.ipynb) |
-# | 10, 11 | [Ablations](ablations.ipynb) |
-# | 12 | [Beta and tau](sensitivity.ipynb) |
-# | 13 | [Dormancy](dormancy.ipynb) |
-# | 14, 15 | [Brax](brax.ipynb) |
-# | 16 | [Cost](cost.ipynb) |
-# | 17 to 20 | [GRAPA](grapa.ipynb) |
+# ## The claims
+#
+# Code computes each verdict from the records of real runs, by [rules that were fixed
+# beforehand](../guide/results.md#verdicts). A comparison with fewer than five seeds a side is inconclusive, whatever
+# its numbers.
+
+# %% tags=["remove-input"]
+book.show(overview.table())
+
+# %% [markdown]
+# ## Where to go next
+#
+# - To find our version of one of the paper's tables or figures, see [the map](../map.md).
+# - To judge how far to trust this, see [the differences from the paper](../differences.md).
+# - To run it, [get the code](../code.md). The [quickstart](quickstart.ipynb) trains SSDE in a minute or two, and you
+#   can [test your own method](../guide/own-method.md) against the book's runs.
+# - One chapter checks a second paper, [GRAPA](grapa.ipynb), which shares one network among image tasks.

@@ -9,138 +9,196 @@
 # %% [markdown]
 # # How SSDE works
 #
-# *Figures 2 and 3, Equations 3 to 8.*
+# SSDE stands for **S**tructured **S**parsity and **D**ormant-guided **E**xploration. It gives each task its own part of
+# one network, chosen from a sentence about the task, and freezes that part when the task ends. While a task is learned,
+# it resets the units that have stopped responding.
 #
-# One soft actor-critic (SAC) agent learns tasks in turn. Before a task starts, its one-line description decides which
-# hidden units of the actor it may use. The task trains the weights between those units that no earlier task has
-# trained, and borrows the rest. When it ends, its weights are frozen. The code on this page is the package's own.
+# ## The problem
 #
-# The pictures use a narrow actor, so that single weights can be seen.
+# A robot learns tasks one after another, and cannot go back to practise the old ones. If one network simply goes on
+# training, each new task overwrites the last: it *forgets*. A separate network for each task forgets nothing, but grows
+# without end, and no task gains from another. Continual learning looks for one network that keeps its old skills
+# (*stability*) and still learns new ones quickly (*plasticity*).
+#
+# The learner here is soft actor-critic (SAC). Its *actor* is a network from an observation to an action. Its *critics*
+# score actions while it learns, and are replaced for each task. SSDE is about the actor alone.
+#
+# ## Figure 3: the idea in one picture
 
-# %% tags=["parameters"]
+# %% tags=["parameters", "remove-cell"]
 seed = 0  # of the dictionaries
 sequence = "cw3"
 layers = 2
 width = 48
 
-# %%
+# %% tags=["remove-input"]
 from ssde import book
+from ssde.allocation.ownership import weights_in_use
+from ssde.analysis.plots import diagrams
 from ssde.analysis.plots import masks as plots
 from ssde.book.live_masks import Masks
+from ssde.methods.ssde import Ssde, effective_weight, sensitivity_scores
 
-masks = Masks.solve(book.check_parameters(globals()))
+given = book.check_parameters(globals())
+masks = Masks.solve(given)
+book.picture(
+    diagrams.sharing(),
+    "method-diagram",
+    "A small network three times: task 1 trains some weights, task 2 borrows one and trains others, a unit is reset",
+    caption="A sketch. A task gets some hidden units, and trains the weights between them. The next task borrows the "
+    "weights that are already trained, and trains the rest. A reset touches only the weights that it may train.",
+)
 
 # %% [markdown]
-# ## From a description to units
+# ## Figure 2: from a description to a mask
 #
-# Sentence-BERT turns the description of task $k$ into a vector $e_k$ of length 1. For each hidden layer, a random
-# dictionary $D$ has one column for each unit, and the Lasso writes $e_k$ with few of those columns (Equation 3):
-#
-# $$
-# \alpha_k = \arg\min_\alpha \tfrac12 \lVert e_k - D\alpha \rVert_2^2 + \lambda \lVert \alpha \rVert_1 .
-# $$
-#
-# ```{literalinclude} /../ssde/allocation/coding.py
-# :pyobject: sparse_code
-# ```
-#
-# This is solved twice. All tasks share the dictionary $\Gamma$, so like descriptions pick like units. The dictionary
-# $\Lambda$ is drawn afresh for each task, and brings in new units. A unit is active if either coefficient is positive
-# (Equation 4):
-#
-# $$
-# \phi_k = [\alpha_{k,\Gamma} > 0] \lor [\alpha_{k,\Lambda} > 0] .
-# $$
-#
-# ```{literalinclude} /../ssde/allocation/masks.py
-# :pyobject: allocate
-# ```
+# A task's *mask* says which units of a layer it gets. We follow one real description to its mask, in a narrow layer
+# where single units can be seen. First a language model, Sentence-BERT, turns the sentence into a vector $e$ of length
+# 1, its *embedding*. Like sentences get near vectors.
 
 # %%
+from ssde.allocation.embeddings import embed, shorten
+
+description = masks.sequence.tasks[0].description
+e = shorten(embed(description), given.width)  # a narrow layer takes a shorter vector
+print(description)
+
+# %% [markdown]
+# A *dictionary* $D$ is a random matrix with one column for each unit. The Lasso writes $e$ as a sum of few of those
+# columns. The *code* $\alpha$ holds a coefficient for each, and $\lambda$ is the price of using one (Equation 3):
+#
+# $$
+# \alpha = \arg\min_\alpha \tfrac12 \lVert e - D\alpha \rVert_2^2 + \lambda \lVert \alpha \rVert_1 .
+# $$
+#
+# This is solved twice. All tasks share the dictionary $\Gamma$, so like descriptions pick like units. The dictionary
+# $\Lambda$ is drawn afresh for each task, and brings in new ones. The mask $\phi$ has a unit if either code is positive
+# there (Equation 4):
+#
+# $$
+# \phi = [\alpha_\Gamma > 0] \lor [\alpha_\Lambda > 0] .
+# $$
+
+# %%
+from ssde.allocation.coding import draw_dictionary, sparse_code
+from ssde.seeds import stream
+
+Gamma, Lambda = (draw_dictionary(stream(seed, "dictionary", k, 0), len(e), given.width, False) for k in (0, 1))
+alpha_shared, alpha_own = sparse_code(e, Gamma, 1e-3), sparse_code(e, Lambda, 1e-3)  # Equation 3
+phi = (alpha_shared > 0) | (alpha_own > 0)  # Equation 4
+
+print("The same mask as the package's:", (phi == masks.units[0, 0]).all())
+
+# %% tags=["remove-input"]
 import numpy as np
 
-shared = np.array([task.shared[0] for task in masks.allocations])
-own = np.array([task.own[0] for task in masks.allocations])
-book.picture(plots.co_allocation(shared, own, masks.tasks), "method-units", "The units that each dictionary picks")
+book.picture(
+    diagrams.description_to_mask(description, e, alpha_shared, alpha_own),
+    "method-mask",
+    "Four rows: the embedding's values, the two sparse codes, and the units that the mask holds",
+    caption=f"One description becomes the mask of a layer, which holds {phi.sum()} of its {len(phi)} units. Each hidden "
+    "layer has its own dictionaries.",
+)
+shared, own = (np.array([getattr(task, name)[0] for task in masks.allocations]) for name in ("shared", "own"))
+book.picture(
+    plots.co_allocation(shared, own, masks.tasks),
+    "method-units",
+    "A row of units for each task, coloured by the dictionary that picked them",
+    caption="The same layer for each task of the sequence. No training goes into these masks.",
+)
 
 # %% [markdown]
 # ## From units to weights
 #
-# A task uses a weight if it has the units at both ends. The frozen weights are those that an earlier task uses
+# Task $k$ uses a weight if it has the units at both ends. So with $\phi_k^{(l)}$ its mask for layer $l$, its weights
+# into that layer are $\Psi_k^{(l)}$. The frozen weights $\Omega_k^{(l)}$ are those that any earlier task $j$ uses
 # (Equation 5):
 #
 # $$
 # \Psi_k^{(l)} = \phi_k^{(l)} \, \phi_k^{(l-1)\top}, \qquad \Omega_k^{(l)} = \bigvee_{j<k} \Psi_j^{(l)} .
 # $$
-#
-# ```{literalinclude} /../ssde/allocation/ownership.py
-# :pyobject: weights_in_use
-# ```
-#
-# Freezing goes weight by weight. Two units that earlier tasks have used, but never together, still have an unused weight
-# between them. CoTASP would freeze it.
 
-# %%
-book.picture(plots.weight_roles(masks.units[:3], masks.tasks[:3]), "method-weights", "Each weight's role for each task")
-book.Table(
-    [["task", "active units", "trainable share of its hidden weights"]]
-    + [
-        [task, " and ".join(map(str, units.sum(axis=1))), f"{shares[1]:.2f}"]
-        for task, units, shares in zip(masks.tasks, masks.units, masks.trainable_shares(), strict=True)
-    ]
+# %% tags=["remove-input"]
+book.source(weights_in_use)
+
+# %% [markdown]
+# Freezing goes weight by weight. Two units that earlier tasks have used, but never together, still have a trainable
+# weight between them. CoTASP, the method that SSDE builds on, would freeze it.
+
+# %% tags=["remove-input"]
+book.picture(
+    plots.weight_roles(masks.units[:3], masks.tasks[:3]),
+    "method-weights",
+    "One weight matrix for each of three tasks, coloured by whether the task trains, borrows or ignores each weight",
+    caption="The weights between the first two hidden layers, as each task finds them.",
 )
 
 # %% [markdown]
-# ## Acting and learning a task
+# ## Acting
 #
-# Trainable weights count fully. Frozen ones count times $\beta$, so that they help without drowning the new ones
-# (Equation 6):
-#
-# $$
-# y^{(l)} = h\Big( \big[ \Psi_k \odot (1 - \Omega_k) + \beta \, \Psi_k \odot \Omega_k \big] \odot W^{(l)} \; y^{(l-1)}
-# + \phi_k^{(l)} \odot b_k^{(l)} \Big) .
-# $$
-#
-# ```{literalinclude} /../ssde/methods/ssde.py
-# :pyobject: effective_weight
-# ```
-#
-# A task keeps for ever the frozen set that it began with, so its own weights stay at full strength for it. Only the
-# trainable weights move (Equation 7):
+# Of the task's weights, $\Psi \odot (1 - \Omega)$ are trainable and $\Psi \odot \Omega$ are borrowed, where $\odot$
+# multiplies entry by entry. Borrowed weights count only $\beta = 0.3$ times, so that they help without drowning the new
+# ones. With $W$ a layer's weights, $b$ the task's own biases, $h$ the activation function and $y^{(l)}$ the layer's
+# output (Equation 6):
 #
 # $$
-# W \leftarrow W - \eta \, \Psi_k \odot (1 - \Omega_k) \odot \nabla_W \mathcal{L} .
+# \begin{aligned}
+# \tilde W &= W \odot \big( \Psi \odot (1 - \Omega) + \beta \, \Psi \odot \Omega \big) \\
+# y^{(l)} &= h\big( \tilde W y^{(l-1)} + \phi \odot b \big) .
+# \end{aligned}
 # $$
+
+# %% tags=["remove-input"]
+book.source(effective_weight)
+
+# %% [markdown]
+# A task keeps for ever the frozen set that it began with, so its own weights stay at full strength for it.
 #
-# ```{literalinclude} /../ssde/sac/agent.py
-# :pyobject: TrainState.step
-# :dedent: 4
-# ```
+# ## Learning
 #
-# The masks are fixed within a task, so its sub-network is an ordinary small dense network. The package gathers the
-# active units when the task begins, trains that, and scatters it back. A test holds the outputs and the update equal to
-# those of the masked full network, and [the cost chapter](cost.ipynb) measures what it saves.
+# Only the trainable weights follow the gradient of SAC's loss $\mathcal{L}$, at the learning rate $\eta$ (Equation 7).
+# This is why nothing is forgotten.
+#
+# $$
+# W \leftarrow W - \eta \, \Psi \odot (1 - \Omega) \odot \nabla_W \mathcal{L} .
+# $$
+
+# %% tags=["remove-input"]
+from ssde.sac.agent import TrainState
+
+book.source(TrainState.step)
+
+# %% [markdown]
+# The masks are fixed within a task, so its sub-network is an ordinary small dense network. The package trains just
+# that, which gives the same result [in far less time](cost.ipynb).
 #
 # ## Waking dormant units
 #
-# A unit is dormant if it hardly responds when the input moves. With $\Delta$ one hundredth of the mean of the latest
-# 1,000 inputs, the score of unit $i$ is its response over the mean response of its layer's active units (Equation 8):
+# A small sub-network can get stuck with units that no longer respond to the input. SSDE nudges recent inputs $x$ by
+# $\Delta$, one hundredth of their mean, and sees how far each unit's output $y_i$ moves. A unit's score $s_i$ is that
+# response, over the mean response of its layer's units $j$ (Equation 8):
 #
 # $$
 # s_i = \frac{\mathbb{E}_x \lvert y_i(x + \Delta) - y_i(x) \rvert}
 # {\operatorname{mean}_j \mathbb{E}_x \lvert y_j(x + \Delta) - y_j(x) \rvert} .
 # $$
+
+# %% tags=["remove-input"]
+book.source(sensitivity_scores)
+
+# %% [markdown]
+# At intervals, each unit that scores at most $\tau = 0.6$ is called dormant. Its trainable weights go back to their
+# values at the task's start, and frozen weights are never touched.
+
+# %% tags=["remove-input"]
+book.source(Ssde.dormant_units, Ssde.reset)
+
+# %% [markdown]
+# That is the whole method. [The differences](../differences.md) list what the authors' released code adds to it, and
+# [the ablations](ablations.ipynb) measure what each part is worth.
 #
-# ```{literalinclude} /../ssde/methods/ssde.py
-# :pyobject: sensitivity_scores
+# ## Rerun this chapter
+#
+# ```sh
+# papermill notebooks/method.ipynb out.ipynb -p sequence cw10 -p width 96
 # ```
-#
-# At intervals, each unit with $s_i \le \tau$ has its trainable weights put back to their values at the task's start.
-# Frozen weights are never touched.
-#
-# ```{literalinclude} /../ssde/methods/ssde.py
-# :pyobject: Ssde.reset
-# :dedent: 4
-# ```
-#
-# [Differences from the paper](../differences.md) lists what the authors' released code adds to all this.

@@ -15,18 +15,18 @@
 # - **SSDE** gives each task a part of the network, and freezes what the task has trained.
 # - **Fine-tuning** goes on training all of it.
 #
-# They share the learner, the number of steps and the evaluation episodes. Runs are kept in `out`, and a finished run
-# is not repeated: delete its folder to train again.
+# They share the learner, the number of steps and the evaluation episodes. The notebook keeps its runs in `runs/`, and
+# does not repeat a finished one.
 
-# %% tags=["parameters"]
+# %% tags=["parameters", "remove-cell"]
 seed = 0
 preset = "quick"
 out = "runs"
 
-# %% tags=["nbval-ignore-output"]
+# %% tags=["remove-input", "nbval-ignore-output"]
 from ssde import book
 from ssde.analysis.plots.curves import learning_and_forgetting
-from ssde.analysis.report import build_report, headline_rows
+from ssde.analysis.report import UNAVAILABLE, build_report, headline_rows
 from ssde.book.robot import show_policies
 
 given = book.check_parameters(globals())
@@ -41,15 +41,21 @@ ssde, finetune = setting.find("ssde"), setting.find("finetune")
 # Each panel follows one task through the run. The task is trained in the shaded part, and evaluated again whenever a later
 # task ends.
 
-# %% tags=["nbval-ignore-output"]
-book.picture(learning_and_forgetting([ssde, finetune]), "quickstart", "Success on each task along the run")
+# %% tags=["remove-input", "nbval-ignore-output"]
+book.picture(
+    learning_and_forgetting([ssde, finetune]),
+    "quickstart",
+    "Three panels with each task's success along the run, for SSDE and for fine-tuning",
+    caption=f"Success on each task along one run of each method on {setting}.",
+)
 
 # %% [markdown]
 # P is the mean success at the end of the run, and F the mean drop since each task's own end. FT needs a single-task run
 # to compare with, which this page does not make. [Reading results](../guide/results.md) defines them all.
 
-# %% tags=["nbval-ignore-output"]
-book.Table(headline_rows(build_report(study.runs)))
+# %% tags=["remove-input", "nbval-ignore-output"]
+rows = [["-" if cell == UNAVAILABLE else cell for cell in row] for row in headline_rows(build_report(study.runs))]
+book.Table(rows, f"The two runs: {setting}", study.seeds())
 
 # %% [markdown]
 # Training rounds differently from one CPU to the next, so your curves will not be these. One thing is exact on every
@@ -68,11 +74,13 @@ print("The first task's action mean and standard deviation are bit-identical:", 
 #
 # The final SSDE network, on all three tasks.
 
-# %% tags=["nbval-ignore-output"]
+# %% tags=["remove-input", "nbval-ignore-output"]
 show_policies(run, "quickstart-robot")
 
 # %% [markdown]
-# ## The same from a terminal
+# ## Rerun this chapter
+#
+# From a terminal, once you [have the code](../code.md):
 #
 # ```sh
 # ssde run --method ssde --sequence cw3 --preset quick --seed 0 --out runs/first

@@ -7,78 +7,110 @@
 # ---
 
 # %% [markdown]
-# # Forward transfer
-#
-# *Figures 1 and 7. Claim 5.*
-#
-# The paper says that SSDE learns a new task faster than a fresh agent would, and that CoTASP learns it more slowly.
-# With $A_i$ the mean height of task $i$'s learning curve, and $B_i$ the same for single-task SAC (Equation 9):
-#
-# $$
-# FT = \frac1N \sum_i \frac{A_i - B_i}{1 - B_i} .
-# $$
-#
-# ```{literalinclude} /../ssde/analysis/metrics.py
-# :pyobject: forward_transfer
-# ```
+# # Do earlier tasks help later ones?
 
-# %% tags=["parameters"]
+# %% tags=["parameters", "remove-cell"]
 preset = None  # None takes the experiment's own
 seeds = None  # likewise
 results = "results"  # the folder to read runs from
 train = False  # train the missing runs, in `out`
 out = "runs"
 
-# %% tags=["hide-input"]
+# %% tags=["remove-input"]
 from ssde import book
-from ssde.analysis import claims, metrics, tables
+from ssde.analysis import claims, intervals, metrics
 from ssde.analysis.plots import comparisons, curves
+from ssde.book import sentences
 
 study = book.Study(book.check_parameters(globals()), "transfer")
+main, found = study.setting("cw10-v1", "matched"), claims.from_runs(study.settings, study.paper, [5])
+book.answer(
+    sentences.transfer(found),
+    sentences.claim(sentences.deciding(found, "5b"), "SSDE gains more from them than CoTASP does", "Its lead in FT is"),
+)
 
 # %% [markdown]
-# ## Learning curves against single-task SAC
-
-# %% tags=["hide-input"]
-for setting in study.settings:
-    for method in ("ssde", "cotasp"):
-        if (group := setting.find(method)) and (reference := setting.find("single-task")):
-            figure = curves.against_reference(group, reference)
-            figure.suptitle(str(setting))
-            book.picture(figure, f"transfer-{setting.sequence}-{method}", "Learning curves beside single-task SAC's")
-        else:
-            book.not_run(f"{method} against single-task SAC ({setting})")
-
-# %% [markdown]
-# ## Plasticity against stability
+# The paper says that SSDE learns a new task faster than a fresh agent would, and that CoTASP learns it more slowly.
+# Forward transfer measures this. Let $A_i$ be the mean height of task $i$'s learning curve, its AUC, and $B_i$ the same
+# for an agent that learns that task alone. Over $N$ tasks (Equation 9):
 #
-# Figure 1 sets how fast a method learns against how much it ends with. The paper does not define its plasticity, so the
+# $$
+# FT = \frac1N \sum_i \frac{A_i - B_i}{1 - B_i} .
+# $$
+#
+# It is 0 if earlier tasks make no difference, and 1 if every task is solved at once.
+#
+# ## Figure 7: learning curves against a fresh agent
+
+# %% tags=["remove-input"]
+if setting := study.having("ssde", "single-task"):
+    for name, group in study.finished(setting, ["ssde", "cotasp"]).items():
+        if name in ("SSDE", "CoTASP"):
+            book.picture(
+                curves.against_reference(group, setting.find("single-task")),
+                f"transfer-{group.config['method']}",
+                f"Ten panels with {name}'s learning curve beside a fresh agent's",
+                caption=f"{name} against a fresh agent on {setting}, as means over seeds. Blue is where it is ahead.",
+            )
+else:
+    book.not_run("Figure 7")
+
+# %% [markdown]
+# ## Figure 1: plasticity against stability
+#
+# The paper sets how fast a method learns against how much it ends with. It does not define its plasticity, so the
 # definition is ours: the share of a task's steps that is left when success first reaches 0.8, and 0 if it never does.
 
-# %% tags=["hide-input"]
-for setting in study.settings:
-    rows = tables.scores(study.methods(setting), setting, study.paper, "FT", "AUC", "plasticity", "P")
-    book.show(book.Table(rows, str(setting)))
+# %% tags=["remove-input"]
+for setting in (main, *study.others(main)):
+    groups = study.methods(setting) or study.rows(setting, ["cotasp", "ssde"])
+    book.show(study.scores(setting, groups, "Speed of learning", "FT", "AUC", "plasticity", "P"))
     if len(groups := study.finished(setting)) > 1:
-        figure = comparisons.trade_off(
-            list(groups.values()),
-            lambda group: metrics.plasticity(group).per_seed,
-            "plasticity (share of a task's steps left)",
-            str(setting),
+        label = "plasticity (share of a task's steps left)"
+        book.picture(
+            comparisons.trade_off(list(groups.values()), lambda g: metrics.plasticity(g).per_seed, label, str(setting)),
+            f"transfer-{setting.sequence}-plasticity",
+            "Final success against plasticity, a mark for each method",
+            caption=f"P against plasticity on {setting}. Up and to the right is better. Small marks are seeds.",
         )
-        book.picture(figure, f"transfer-{setting.sequence}-plasticity", "P against plasticity for each method")
 
 # %% [markdown]
-# ## How we differ
-#
-# The paper takes its single-task curves from Continual World, whose SAC has other settings and is evaluated with sampled
-# actions. Part of its FT may come from that. Our reference is the same learner under the same protocol, so FT here
-# measures the method alone. The reference has a dense actor about as wide as one SSDE task.
-#
 # ## Verdict
 
-# %% tags=["hide-input"]
-book.verdicts(claims.from_runs(study.settings, study.paper), 5)
+# %% tags=["remove-input"]
+book.verdicts(found, 5, seeds=study.seeds())
 
-# %% tags=["hide-input"]
+# %% [markdown]
+# ## Why it comes out so
+#
+# Little is handed from one task to the next. Each task starts with new critics, an empty replay buffer and random
+# actions. All that SSDE passes on is the frozen part of the actor, scaled down by beta. Wolczyk et al. (2022) report
+# that the critic carries more transfer than the actor, and that exploring with earlier policies adds to both. SSDE as
+# printed uses neither.
+
+# %% tags=["remove-input"]
+if setting := study.having("ssde", "single-task"):
+    pair = setting.find("ssde"), setting.find("single-task")
+    first, later = (
+        intervals.difference(*(group.scores.area[:, part].mean(axis=1) for group in pair))
+        for part in (slice(1), slice(1, None))
+    )
+    book.conclusion(
+        abs(later.value) < 0.1,
+        f"On the tasks after the first, SSDE's AUC minus a fresh agent's is only {later.text()} "
+        f"{sentences.scale(setting, *pair)}. On the first, where there is nothing to borrow, it is {first.text()}.",
+    )
+
+# %% [markdown]
+# ## Limits
+#
+# The paper takes its fresh agent's curves from Continual World, whose SAC has other settings and is scored on sampled
+# actions. Part of its FT may come from that. Ours is the same learner under the same protocol, with a dense actor about
+# as wide as one SSDE task. FT divides by the room that is left above the fresh agent, so it is noisy on tasks that are
+# learned quickly.
+
+# %% [markdown]
+# ## Rerun this chapter
+
+# %% tags=["remove-input"]
 study.rerun()

@@ -8,21 +8,8 @@
 
 # %% [markdown]
 # # How much of the network is used
-#
-# *Figure 4, left. Claims 7 and 8.*
-#
-# The paper says that after ten tasks SSDE has trained nearly 40% of the actor's weights, and CoTASP less than 25%.
-# Utilization is the share of the weights that at least one task uses:
-#
-# $$
-# U_k = \frac{\sum_l \lVert \bigvee_{j \le k} \Psi_j^{(l)} \rVert_0}{\sum_l \lvert W^{(l)} \rvert} .
-# $$
-#
-# ```{literalinclude} /../ssde/allocation/capacity.py
-# :pyobject: utilization
-# ```
 
-# %% tags=["parameters"]
+# %% tags=["parameters", "remove-cell"]
 seed = 0  # of the dictionaries
 sequence = "cw10"
 layers = 4
@@ -33,78 +20,103 @@ results = "results"  # the folder to read runs from
 train = False  # train the missing runs, in `out`
 out = "runs"
 
-# %% tags=["hide-input"]
+# %% tags=["remove-input"]
 from ssde import book
 from ssde.analysis import claims
 from ssde.analysis.plots.series import Line, by_position
-from ssde.analysis.plots.style import BLUE, colour
+from ssde.analysis.plots.style import BLUE, SKY, colour
+from ssde.book import sentences
 from ssde.book.live_masks import Masks
 
 given = book.check_parameters(globals())
-study = book.Study(given, "utilization")
+study, both, released = book.Study(given, "utilization"), Masks.solve(given), Masks.as_released(given)
+found = claims.from_runs(study.settings, study.paper, [7]) + both.findings() + both.utilization_evidence(released)
+book.answer(
+    sentences.utilization(found),
+    sentences.claim(sentences.deciding(found, "7"), "it uses more than CoTASP", "Its share is larger by"),
+)
 
 # %% [markdown]
-# ## At the paper's size
+# The paper says that after ten tasks SSDE has trained nearly 40% of the actor's weights, and CoTASP less than 25%. It
+# takes the larger share as a sign that less of the network is wasted. Utilization is the share of the weights that at
+# least one task uses.
 #
-# SSDE's masks depend on the descriptions alone, so they are solved here, live, with no training.
+# ## Figure 4 (left): utilization after each task
+#
+# SSDE's masks depend on the descriptions alone, so we can solve them at the paper's size with no training.
 
-# %% tags=["hide-input"]
-both, shared = Masks.solve(given), Masks.solve(given, task_dictionary=False)
+# %% tags=["remove-input"]
 lines = [
     Line(f"SSDE ({both.scale})", both.utilization(), BLUE),
-    Line("SSDE with the shared dictionary alone", shared.utilization(), BLUE, "--"),
+    Line("SSDE as released", released.utilization(), SKY),
+    Line("SSDE with the shared dictionary alone", Masks.solve(given, task_dictionary=False).utilization(), BLUE, "--"),
 ]
 levels = {
     "the paper's SSDE after ten tasks": study.paper["ssde", "utilization_nearly"],
     "the paper's bound for CoTASP": study.paper["cotasp", "utilization_below"],
 }
-book.picture(by_position({"share of the weights in use": lines}, levels), "utilization", "Utilization after each task")
-book.Text(
-    f"With one draw of the dictionaries (seed {given.seed}), a task has {both.units.sum(axis=2).mean():.0f} active "
-    f"units a layer. In the end {both.utilization()[-1]:.0%} of the weights are in use, or "
-    f"{shared.utilization()[-1]:.0%} with the shared dictionary alone."
+book.picture(
+    by_position({"share of the weights in use": lines}, levels if both.sequence.name.startswith("cw10") else None),
+    "utilization",
+    "The share of the weights in use after each task, beside the paper's two levels",
+    caption=f"Utilization from the masks alone, for one draw of the dictionaries (seed {given.seed}).",
 )
 
 # %% [markdown]
-# ## Against CoTASP
-#
-# CoTASP trains its masks, so its utilization comes from the records of real runs. Both methods are counted alike.
+# CoTASP trains its masks, so its utilization has to come from real runs, which have a smaller actor.
 
-# %% tags=["hide-input"]
-for setting in study.settings:
-    if groups := study.finished(setting):
-        lines = [
-            Line(
-                f"{name} ({setting}, n = {len(group.runs)})",
-                group.logged("utilization"),
-                colour(group.config["method"]),
-            )
-            for name, group in groups.items()
-        ]
-        figure = by_position({"share of the weights in use": lines})
-        book.picture(figure, f"utilization-{setting.sequence}", "Utilization in the runs of SSDE and CoTASP")
-    else:
-        book.not_run(setting)
+# %% tags=["remove-input"]
+if setting := study.having("ssde", "cotasp"):
+    lines = [
+        Line(f"{name} (n = {len(group.runs)})", group.logged("utilization"), colour(group.config["method"]))
+        for name, group in study.finished(setting).items()
+    ]
+    book.picture(
+        by_position({"share of the weights in use": lines}),
+        "utilization-in-runs",
+        "The share of the weights in use after each task, for SSDE and for CoTASP",
+        caption=f"Utilization in the runs on {setting}. Dots are seeds.",
+    )
+else:
+    book.not_run("The comparison with CoTASP")
 
 # %% [markdown]
-# ## How we differ
-#
-# The paper's ratio is trained parameters over all. Ours counts every matrix of the actor and no bias, and the verdict's
-# table shows both, under the printed and the released settings. We take a
-# unit as active when its coefficient is positive, as the authors' release does. Taking every non-zero coefficient would
-# fill nearly all of the network. Nothing was tuned towards the paper's figure.
-#
-# The runs use a narrower and shallower actor than the paper's. Its first and last matrices fill by whole units, and are
-# a larger part of it, so compare those runs with each other and not with the paper.
-#
 # ## Verdict
 
-# %% tags=["hide-input"]
-masks = both.findings() + both.utilization_evidence(Masks.as_released(given))
-book.verdicts(claims.from_runs(study.settings, study.paper) + masks, 7, 8)
+# %% tags=["remove-input"]
+book.verdicts(found, 7, 8, seeds=study.seeds())
 
 # %% [markdown]
-# `ssde allocate --sequence cw10 --preset paper` gives the live figures in well under a minute.
+# ## Why it comes out so
 
-# %% tags=["hide-input"]
+# %% tags=["remove-input"]
+active, tasks = both.units.mean(), len(both.tasks)
+by_chance = 1 - (1 - active**2) ** tasks
+book.conclusion(
+    abs(by_chance - both.utilization()[-1]) < 0.1,
+    f"It follows from the size of one mask. A task gets {active:.0%} of each layer's units, and so {active**2:.0%} of "
+    f"the weights between two layers. If {tasks} such masks were drawn at random, they would cover {by_chance:.0%}. "
+    f"SSDE's cover {both.utilization()[-1]:.0%}, and {released.utilization()[-1]:.0%} under the settings of the "
+    "authors' code. A higher share shows larger masks, and says nothing of how well they are chosen.",
+)
+
+# %% [markdown]
+# ## Limits
+#
+# We count every matrix of the actor and no bias. The paper's ratio counts biases too, and the other evidence above has
+# it. We take a unit as active when its coefficient is positive, as the authors' code does; taking every non-zero one
+# would fill nearly all of the network. Nothing was tuned towards the paper's figure. In our runs' smaller actor the
+# first and last layers, which fill fastest, are a larger part, so compare those runs with each other.
+
+# %% [markdown]
+# ## Rerun this chapter
+
+# %% tags=["remove-input"]
 study.rerun()
+
+# %% [markdown]
+# The masks alone take well under a minute:
+#
+# ```sh
+# ssde allocate --sequence cw10 --preset paper
+# ```

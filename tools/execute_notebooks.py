@@ -1,11 +1,13 @@
 """Execute the notebooks with papermill, each from its `.py` into its `.ipynb`, and write `figures/`.
 
-    python -m tools.execute_notebooks [NOTEBOOK ...] [NAME=VALUE ...]
+    python -m tools.execute_notebooks [--copy] [NOTEBOOK ...] [NAME=VALUE ...]
 
-A parameter goes to the notebooks that have it.
+A parameter goes to the notebooks that have it. With `--copy`, the book is first copied to `_build/source`, and all is
+written there.
 """
 
 import os
+import shutil
 import sys
 import tempfile
 import time
@@ -21,7 +23,8 @@ from ssde.book.parameters import assigned_names
 from ssde.book.places import FIGURES_VARIABLE
 from ssde.errors import UserError, unknown
 
-NOTEBOOKS = Path(__file__).parents[1] / "notebooks"
+ROOT = Path(__file__).parents[1]
+NOTEBOOKS, COPY = ROOT / "notebooks", ROOT / "_build" / "source"
 
 
 def execute(script: Path, parameters: dict[str, str]) -> None:
@@ -30,7 +33,13 @@ def execute(script: Path, parameters: dict[str, str]) -> None:
         nbformat.write(jupytext.read(script), source)
         sockets = Config({"KernelManager": {"transport": "ipc", "ip": f"{folder}/kernel"}})  # no port is opened
         notebook = papermill.execute_notebook(
-            source, Path(folder, "out.ipynb"), parameters, progress_bar=False, cwd=NOTEBOOKS.parent, config=sockets
+            source,
+            Path(folder, "out.ipynb"),
+            parameters,
+            progress_bar=False,
+            cwd=ROOT,
+            config=sockets,
+            shutdown_kernel="immediate",  # a graceful end races with the kernel's own threads, and prints their errors
         )
     nbformat.write(_without_traces(notebook), script.with_suffix(".ipynb"))
 
@@ -49,7 +58,16 @@ def _parameters_of(script: Path) -> list[str]:
     return assigned_names(cell.source)
 
 
+def _copy_the_book() -> None:
+    shutil.rmtree(COPY, ignore_errors=True)
+    for name in ("book", "notebooks", "figures", "examples"):
+        shutil.copytree(ROOT / name, COPY / name, symlinks=True)
+    shutil.copy(ROOT / "_config.yml", COPY)
+
+
 def main(arguments: list[str]) -> None:
+    home = COPY if "--copy" in arguments else ROOT
+    arguments = [argument for argument in arguments if argument != "--copy"]
     given = dict(argument.split("=", 1) for argument in arguments if "=" in argument)
     scripts = {script.stem: script for script in sorted(NOTEBOOKS.glob("*.py"))}
     names = [argument for argument in arguments if "=" not in argument] or list(scripts)
@@ -60,13 +78,15 @@ def main(arguments: list[str]) -> None:
     if wrong := [key for key in given if key not in valid]:
         raise unknown("notebook parameter", wrong[0], valid)
 
-    os.environ[FIGURES_VARIABLE] = "figures"
+    if home == COPY:
+        _copy_the_book()
+    os.environ[FIGURES_VARIABLE] = str(home / "figures")
     for number, name in enumerate(names, 1):
         print(f"[{number}/{len(names)}] {name} ...", end=" ", flush=True)
         start = time.monotonic()
         # A page that trains live keeps its own preset: the book's may take days.
         keys = set(taken[name]) - ({"preset"} if "results" not in taken[name] else set())
-        execute(scripts[name], {key: value for key, value in given.items() if key in keys})
+        execute(home / "notebooks" / f"{name}.py", {key: value for key, value in given.items() if key in keys})
         print(f"{time.monotonic() - start:.0f} s")
 
 

@@ -17,6 +17,8 @@ jobs:
         with:
           python-version: "3.11"
       - run: make book
+        env:
+          SSDE_REPOSITORY: ${{ github.server_url }}/${{ github.repository }}
       - uses: actions/upload-pages-artifact@v3
         with:
           path: _build/html

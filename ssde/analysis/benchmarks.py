@@ -90,14 +90,13 @@ def _run_rows(record: dict[str, Any]) -> list[list[str]]:
 
 
 def _envpool_rows(record: dict[str, Any]) -> list[list[str]]:
-    step, names = record["step_seconds"], {"ours": "our", "envpool": f"EnvPool {record['envpool_version']}'s"}
+    step, peer = record["step_seconds"], f"EnvPool {record['envpool_version']}'s"
     return [
-        [
-            f"speed of {name} Meta-World over the stock one",
-            f"{step['stock'] / step[side]:.2f} times",
-            f"{step[side] * 1e3:.3g} ms against {step['stock'] * 1e3:.3g} ms",
-        ]
-        for side, name in names.items()
+        [name, f"{step[slow] / step[fast]:.2f} times", f"{step[fast] * 1e3:.3g} ms against {step[slow] * 1e3:.3g} ms"]
+        for name, fast, slow in (
+            (f"speed of {peer} Meta-World over the stock one", "envpool", "stock"),
+            (f"speed of ours over {peer}", "ours", "envpool"),
+        )
     ]
 
 

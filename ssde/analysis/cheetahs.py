@@ -6,26 +6,25 @@ from ssde.analysis import intervals, returns
 from ssde.analysis.claims import judged
 from ssde.analysis.groups import Group
 from ssde.analysis.paper import NAMES, Paper
-from ssde.analysis.report import UNAVAILABLE
 from ssde.analysis.setting import Setting
-from ssde.analysis.tables import Rows
-from ssde.analysis.verdicts import NOT_RUN, Finding
+from ssde.analysis.tables import MISSING, Rows, count, with_printed
+from ssde.analysis.verdicts import Finding
 from ssde.tasks.cheetah_tasks import PREFIX
 
 _PRINTED_AS = dict(zip(returns.NAMES, ("P", "transfer", "F", "model_size"), strict=True))
 
 
-def normalised(groups: Mapping[str, Group | None], setting: Setting) -> Rows:
-    """Table 9, from our runs."""
+def normalised(groups: Mapping[str, Group | None], setting: Setting, paper: Paper | None = None) -> Rows:
+    """Table 9, from our runs, with the paper's values if it is given."""
     rows = [["method", "n", *returns.NAMES]]
     for label, group in groups.items():
-        cells = [NOT_RUN] * len(returns.NAMES)
-        if group:
-            cells = [
-                each.text() if each else UNAVAILABLE for each in returns.normalised(group, setting.groups).values()
-            ]
-        rows.append([label, str(len(group.runs) if group else 0), *cells])
-    return rows
+        found = returns.normalised(group, setting.groups) if group else dict.fromkeys(returns.NAMES)
+        rows.append([label, count(group), *(each.text() if each else MISSING for each in found.values())])
+    printed = {
+        name: [paper and paper.find(label, metric, setting.sequence) for label in groups]
+        for name, metric in _PRINTED_AS.items()
+    }
+    return with_printed(rows, printed)
 
 
 def as_printed(paper: Paper, sequence: str) -> Rows:

@@ -48,9 +48,15 @@ PARTS = {
 }
 """The parts a, b and c of the claims that have several. Each part has a verdict of its own."""
 LETTERS = "abc"
+_ABLATED = {"10a": "SSDE w/o beta", "10b": "SSDE w/o dormant", "10c": "SSDE w/o fine-grained", "11": "SSDE w/ ReDo"}
 
 Rule = Callable[[Group, Setting, Paper], Iterator[Finding]]
 """Judges a claim in one setting where SSDE was run. It yields nothing for a rival that was not."""
+
+
+def part_name(found: Finding) -> str:
+    """What a lettered part of a claim is about."""
+    return PARTS[found.claim][LETTERS.index(found.letter)] if found.letter else ""
 
 
 def finding(name: str, part: str, paper: str, ours: str, seeds: int, setting: Setting, verdict: str) -> Finding:
@@ -75,8 +81,9 @@ def judged(
     digits, verdict = verdicts.checkable_digits(estimate, size, digits), verdicts.judge(estimate, size)
     if not comparable(groups):
         part, verdict = f"{part}, from runs of different code or data", INCONCLUSIVE
-    paper = f"{printed.value:.{digits}f} ({printed.benchmark})" if printed else "above 0"
-    return finding(name, part, paper, estimate.text(digits), estimate.n, setting, verdict)._replace(p=p)
+    paper = "above 0" if size is None else f"{size:.{digits}f}"
+    judgement = finding(name, part, paper, estimate.text(digits), estimate.n, setting, verdict)
+    return judgement._replace(p=p, estimate=estimate, printed=size)
 
 
 def beside(found: Finding) -> Finding:
@@ -102,14 +109,13 @@ def _no_forgetting(ssde: Group, setting: Setting, paper: Paper) -> Iterator[Find
 
 
 def _success_rate(ssde: Group, setting: Setting, paper: Paper) -> Iterator[Finding]:
-    printed = paper.find("ssde", "P", setting.sequence)
-    if printed and setting.sequence.startswith(("cw10", "cw20")):
+    if printed := paper.find("ssde", "P", setting.sequence):
         ours, verdict = metrics.performance(ssde).estimate, NEEDS_SCALE
-        if setting.preset == "paper" and printed.benchmark in (setting.sequence, f"{setting.sequence}-v2"):
+        if setting.preset == "paper":
             highest = ours.value if ours.high is None else ours.high
             verdict = holds(highest >= printed.value - 1e-9) if ours.n >= verdicts.FEWEST_SEEDS else INCONCLUSIVE
         text = ours.text(verdicts.checkable_digits(ours, printed.value))
-        yield finding("2", "P", f"{printed.value:.2f} ({printed.benchmark})", text, ours.n, setting, verdict)
+        yield finding("2", "P", f"{printed.value:.2f}", text, ours.n, setting, verdict)
 
 
 def _beats_sparse_rivals(ssde: Group, setting: Setting, paper: Paper) -> Iterator[Finding]:
@@ -118,10 +124,14 @@ def _beats_sparse_rivals(ssde: Group, setting: Setting, paper: Paper) -> Iterato
             yield from _lead(name, NAMES[method], ssde, rival, setting, paper)
 
 
+def _best(methods: Sequence[str], paper: Paper) -> str:
+    return max(methods, key=lambda method: paper[method, "P"])
+
+
 def _beats_families(ssde: Group, setting: Setting, paper: Paper) -> Iterator[Finding]:
     """The member that is best in the paper decides, so that our own results do not pick the rival."""
     for letter, members in zip(LETTERS, FAMILIES.values(), strict=True):
-        best = max(members, key=lambda method: paper[method, "P"])
+        best = _best(members, paper)
         for method in members:
             if rival := setting.find(method):
                 found = list(_lead(f"4{letter}", NAMES[method], ssde, rival, setting, paper))
@@ -149,15 +159,16 @@ def _allocates_faster(ssde: Group, setting: Setting, paper: Paper) -> Iterator[F
 def _uses_more(ssde: Group, setting: Setting, paper: Paper) -> Iterator[Finding]:
     if rival := setting.find("cotasp"):
         gap = intervals.difference(ssde.logged("utilization")[:, -1], rival.logged("utilization")[:, -1])
-        printed = Printed(paper["ssde", "utilization_nearly"] - paper["cotasp", "utilization_below"], None, "about")
+        if printed := paper.find("ssde", "utilization_nearly", setting.sequence):
+            printed = printed._replace(value=printed.value - paper["cotasp", "utilization_below"])
         yield judged("7", "share used, over CoTASP", gap, printed, setting, (ssde, rival))
 
 
-def _ablation_rule(labels: dict[str, str]) -> Rule:
+def _ablation_rule(*names: str) -> Rule:
     def rule(ssde: Group, setting: Setting, paper: Paper) -> Iterator[Finding]:
-        for name, label in labels.items():
-            if variant := setting.find("ssde", ABLATIONS[label]):
-                yield from _lead(name, label, ssde, variant, setting, paper)
+        for name in names:
+            if variant := setting.find("ssde", ABLATIONS[_ABLATED[name]]):
+                yield from _lead(name, _ABLATED[name], ssde, variant, setting, paper)
 
     return rule
 
@@ -188,8 +199,8 @@ RULES: dict[int, Rule] = {
     5: _transfers,
     6: _allocates_faster,
     7: _uses_more,
-    10: _ablation_rule({"10a": "SSDE w/o beta", "10b": "SSDE w/o dormant", "10c": "SSDE w/o fine-grained"}),
-    11: _ablation_rule({"11": "SSDE w/ ReDo"}),
+    10: _ablation_rule("10a", "10b", "10c"),
+    11: _ablation_rule("11"),
     12: _best_values,
 }
 """The claims that Meta-World's run records decide."""
@@ -199,6 +210,15 @@ def from_runs(settings: Sequence[Setting], paper: Paper, claims: Iterable[int] =
     """Each claim's figures in every setting where it was run. `verdicts.decided` says which one counts."""
     with_ssde = [(ssde, setting) for setting in settings if (ssde := setting.find("ssde"))]
     return [found for claim in claims for ssde, setting in with_ssde for found in RULES[claim](ssde, setting, paper)]
+
+
+def printed_effects(paper: Paper, sequence: str) -> dict[str, float]:
+    """The paper's figure for each headline comparison that it makes on these tasks."""
+    families = {f"4{letter}": _best(each, paper) for letter, each in zip(LETTERS, FAMILIES.values(), strict=True)}
+    rivals = {"3a": "cotasp", "3b": "packnet"} | families | _ABLATED
+    found = {name: paper.gap("ssde", rival, "P", sequence) for name, rival in rivals.items()}
+    found |= {"5a": paper.find("ssde", "FT", sequence), "5b": paper.gap("ssde", "cotasp", "FT", sequence)}
+    return {name: printed.value for name, printed in found.items() if printed}
 
 
 def on_utilization(share: float, scale: str, paper: Paper) -> Finding:
@@ -218,7 +238,11 @@ def on_goal_sensitivity(successful: Sequence[float], failed: Sequence[float], se
     if successful and failed:
         return [judged("13", part, intervals.difference(np.array(successful), np.array(failed)), None, setting)]
     counts = f"{len(successful)} succeeded and {len(failed)} failed"
-    return [finding("13", part, "above 0", counts, 0, setting, INCONCLUSIVE)] if successful or failed else []
+    return (
+        [finding("13", part, "above 0", counts, len(successful) + len(failed), setting, INCONCLUSIVE)]
+        if successful or failed
+        else []
+    )
 
 
 def on_width(bench: dict[str, Any], paper: Paper) -> list[Finding]:
@@ -237,6 +261,6 @@ def completed(findings: Iterable[Finding], claims: Iterable[int] = CLAIMS) -> li
     for claim in claims:
         for letter, part in zip(LETTERS, PARTS[claim], strict=False) if claim in PARTS else [("", "")]:
             own = [each for each in findings if (each.claim, each.letter) == (claim, letter)]
-            ordered += [each for each in own if not each.evidence] or [Finding(claim, part, "", letter=letter)]
+            ordered += [each for each in own if not each.evidence] or [Finding(claim, part, "-", "-", letter=letter)]
             ordered += [each for each in own if each.evidence]
     return ordered

@@ -10,8 +10,8 @@ from ssde.analysis.claims import finding, judged
 from ssde.analysis.groups import Group
 from ssde.analysis.paper import NAMES, Paper
 from ssde.analysis.setting import Setting
-from ssde.analysis.tables import Rows
-from ssde.analysis.verdicts import NOT_RUN, Finding, holds
+from ssde.analysis.tables import MISSING, Rows, with_printed
+from ssde.analysis.verdicts import Finding, holds
 
 RIVALS = {"18a": "packnet", "18b": "lwf", "19a": "grapa-reuse-all", "19b": "grapa-fixed-rate", "20": "grapa-binary"}
 DIFFICULTIES = {
@@ -22,9 +22,9 @@ DIFFICULTIES = {
 
 
 def summary(groups: Mapping[str, Group | None], setting: Setting, paper: Paper) -> Rows:
-    rows = [["method", "n", "accuracy", "F", "left free", "parameters", "CPU minutes", "the paper's accuracy"]]
+    rows = [["method", "n", "accuracy", "F", "left free", "parameters", "CPU minutes"]]
     for label, group in groups.items():
-        cells = ["0", *[NOT_RUN] * 5]
+        cells = [MISSING] * 6
         if group:
             forgetting, free = metrics.forgetting(group), group.logged("free_share")[:, -1].mean()
             assert forgetting
@@ -36,8 +36,18 @@ def summary(groups: Mapping[str, Group | None], setting: Setting, paper: Paper) 
                 f"{group.logged('parameter_count')[:, -1].mean():,.0f}",
                 f"{np.mean([run.record['cpu_seconds'] for run in group.runs]) / 60:.1f}",
             ]
-        printed = paper.find(label, "P", setting.sequence)
-        rows.append([label, *cells, f"{printed.value:.3f} ({printed.benchmark})" if printed else "-"])
+        rows.append([label, *cells])
+    printed = [paper.find(label, "P", setting.sequence) for label in groups]
+    return with_printed(rows, {"accuracy": [each and f"{each.value:.3f}" for each in printed]})
+
+
+def as_printed(paper: Paper, methods: Sequence[str]) -> Rows:
+    """The paper's accuracies on its six sequences."""
+    sequences = [f"{name}-{order}" for order in ("c", "r1", "r2") for name in ("mfkt", "qscf")]
+    rows = [["method", *sequences]]
+    for method in methods:
+        found = (paper.find(method, "P", sequence) for sequence in sequences)
+        rows.append([NAMES[method], *(f"{each.value:.3f}" if each else MISSING for each in found)])
     return rows
 
 

@@ -35,6 +35,8 @@ NAMES = {
 }
 """Up to SSDE, in the order of its Table 3."""
 
+TABLE_3 = tuple(NAMES)[: list(NAMES).index("ssde") + 1]
+
 FAMILIES = {
     "regularisation": ("l2", "ewc", "mas", "vcl"),
     "rehearsal": ("reservoir", "agem", "clonex"),
@@ -74,36 +76,26 @@ class Paper:
         self._rows = pd.read_csv(path).to_dict("records")
 
     def find(self, method: str, metric: str, sequence: str | None = None) -> Printed | None:
-        """The figure on the paper's benchmark nearest to `sequence`. `method` is our name or the paper's."""
+        """The figure for the tasks and rewards of `sequence`, or for any. `method` is our name or the paper's."""
         wanted = NAMES.get(method, method), metric
-        rows = {row["benchmark"]: row for row in self._rows if (row["method"], row["metric"]) == wanted}
-        for benchmark in rows if sequence is None else _nearest(sequence):
-            if row := rows.get(benchmark):
-                return Printed(row["value"], None if pd.isna(row["spread"]) else row["spread"], benchmark)
+        benchmark = "cw10-v2" if sequence == "cw10" else sequence
+        for row in self._rows:
+            if (row["method"], row["metric"]) == wanted and benchmark in (None, row["benchmark"]):
+                return Printed(row["value"], None if pd.isna(row["spread"]) else row["spread"], row["benchmark"])
         return None
 
     def gap(self, method: str, rival: str, metric: str, sequence: str) -> Printed | None:
-        """A method's printed lead, on the benchmark where the rival was printed."""
-        theirs = self.find(rival, metric, sequence)
-        ours = theirs and self.find(method, metric, theirs.benchmark)
+        """A method's printed lead."""
+        ours, theirs = self.find(method, metric, sequence), self.find(rival, metric, sequence)
         return Printed(round(ours.value - theirs.value, 6), None, theirs.benchmark) if ours and theirs else None
 
-    def along(self, option: str) -> dict[float, Printed]:
+    def along(self, option: str, sequence: str | None = None) -> dict[float, Printed]:
         """P for each value of `beta` or `tau` (Tables 6 and 7)."""
         names = [row["method"] for row in self._rows if row["method"].startswith(f"SSDE {option}=")]
-        return {float(name.partition("=")[2]): found for name in names if (found := self.find(name, "P"))}
+        return {float(name.partition("=")[2]): found for name in names if (found := self.find(name, "P", sequence))}
 
     def __getitem__(self, key: tuple[str, str]) -> float:
         """The value for a method and a metric that the paper gives once."""
         if (printed := self.find(*key)) is None:
             raise KeyError(key)
         return printed.value
-
-
-def _nearest(sequence: str) -> tuple[str, ...]:
-    """Most of the SSDE paper is on CW10-v1, so that stands beside any sequence with nothing nearer."""
-    if sequence.startswith(("mfkt", "qscf")):  # binary search was printed for one sequence alone
-        return ("mfkt-c" if sequence == "mfkt-subset" else sequence, "qscf-r1")
-    if sequence.startswith("cw20"):
-        return ("cw20-v1",)
-    return ("cw10-v2", "cw10-v1") if sequence == "cw10" else (sequence, "cw10-v1")

@@ -39,6 +39,10 @@ class Finding(NamedTuple):
     setting: tuple[str, str] = ("", "")
     """The sequence and the preset of its runs."""
     p: float = 1.0
+    estimate: Estimate | None = None
+    """`ours` as numbers, for a comparison."""
+    printed: float | None = None
+    """The paper's figure for the same tasks, if it has one."""
 
     @property
     def name(self) -> str:

@@ -1,27 +1,27 @@
-"""What a notebook shows. Each thing has a plain-text form that holds its numbers, for nbval to compare."""
+"""A notebook's tables and text. Each has a plain-text form that holds its numbers, for nbval to compare."""
 
-import hashlib
-import io
+import inspect
 import re
+import textwrap
 from base64 import b64encode
-from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
 from html import escape
 from typing import Any
 
-import numpy as np
+import pandas as pd
 from IPython.display import display
-from matplotlib.axes import Axes
-from matplotlib.figure import Figure
-from matplotlib.patches import Rectangle
+from pygments import highlight
+from pygments.formatters import HtmlFormatter
+from pygments.lexers import PythonLexer
 
 from ssde.analysis import claims, tables
-from ssde.analysis.text import aligned
-from ssde.analysis.verdicts import NOT_RUN, REFUTED, SUPPORTED, Finding, decided, disagreements
+from ssde.analysis.text import aligned, no_formula
+from ssde.analysis.verdicts import NOT_RUN, REFUTED, SUPPORTED, Finding, disagreements
 from ssde.book import places
-from ssde.files import replacing
+from ssde.book.terms import linked
 
-DPI = 150
+DOES_NOT_FOLLOW = "The explanation that the book has for its own runs does not fit these."
 _STYLES = {SUPPORTED: "supported", REFUTED: "refuted", NOT_RUN: "not-run"}
 
 
@@ -30,32 +30,72 @@ class Table:
     rows: Sequence[Sequence[str]]
     """A header, then the body. A row of one cell is a heading across all columns."""
     caption: str = ""
+    seeds: pd.DataFrame | None = None
+    """The runs behind it, to download."""
+    folded: bool = False
+    """Shown only once its caption is clicked."""
+    links: Mapping[str, str] = field(default_factory=dict)
+    """An address for each cell's text that is a link."""
+    more: "Table | None" = None
+    """A second table that follows it."""
 
     def __repr__(self) -> str:
         lines = iter(aligned([row for row in self.rows if len(row) > 1]).split("\n"))
-        return "\n".join([self.caption, *(next(lines) if len(row) > 1 else row[0] for row in self.rows)]).strip()
+        body = (next(lines) if len(row) > 1 else row[0] for row in self.rows)
+        return "\n".join([self.caption, *body, repr(self.more) if self.more else ""]).strip()
 
     def _repr_html_(self) -> str:
-        header = "".join(f"<th>{escape(cell)}</th>" for cell in self.rows[0])
-        body = "".join(f"<tr>{self._cells(row)}</tr>\n" for row in self.rows[1:])
-        caption = f'<p class="ssde-caption">{escape(self.caption)}</p>' if self.caption else ""
+        seen: set[str] = set()
+        caption = escape(self.caption) if self.folded else linked(self.caption, seen)
+        header = "".join(f"<th>{linked(cell, seen)}</th>" for cell in self.rows[0])
+        body = "".join(f"<tr>{self._cells(row, seen)}</tr>\n" for row in self.rows[1:])
+        kind = "ssde-table" + " ssde-verdicts" * ("verdict" in self.rows[0])
         table = f'<table class="table"><thead><tr>{header}</tr></thead>\n<tbody>\n{body}</tbody></table>'
-        return f'{caption}<div class="ssde-table">{table}</div>'
+        content = f'<div class="{kind}">{table}</div><p class="ssde-downloads">{self._downloads()}</p>'
+        if self.folded:
+            content = f'<details class="ssde-folded"><summary>{caption}</summary>{content}</details>'
+        elif caption:
+            content = f'<p class="ssde-caption">{caption}</p>{content}'
+        return content + (self.more._repr_html_() if self.more else "")
 
-    def _cells(self, row: Sequence[str]) -> str:
+    def _cells(self, row: Sequence[str], seen: set[str]) -> str:
         if len(row) == 1:
             return f'<th colspan="{len(self.rows[0])}" scope="rowgroup">{escape(row[0])}</th>'
-        return "".join(map(_cell, row))
+        return "".join(self._cell(text, column, seen) for text, column in zip(row, self.rows[0], strict=True))
+
+    def _cell(self, text: str, column: str, seen: set[str]) -> str:
+        styles = [style for start, style in _STYLES.items() if text.startswith(start)]
+        styles += [name for name, title in (("printed", tables.THE_PAPER_S), ("verdict", "verdict")) if column == title]
+        styles += ["missing"] * (text == tables.MISSING)
+        if text in self.links:
+            content = f'<a href="{escape(self.links[text])}">{escape(text)}</a>'
+        elif text[:1] in "-0123456789" and len(text) <= 24:  # a number, whose line may break only before its spread
+            styles.append("number")
+            content = " ".join(f"<span>{escape(part)}</span>" for part in re.split(r" (?=[\[(±])", text))
+        else:
+            content = linked(text, seen)
+        return f'<td class="{" ".join(styles)}" data-column="{escape(column)}">{content}</td>'
+
+    def _downloads(self) -> str:
+        """Each file is held in its link, so that it stays with a notebook that is copied."""
+        name = re.sub(r"\W+", "-", self.caption.lower().partition(". ")[0])[:60].strip("-") or "table"
+        shown = pd.DataFrame(self.rows[1:], columns=list(self.rows[0]))
+        files = {"CSV": (name, shown)}
+        if self.seeds is not None and len(self.seeds):
+            files = {"CSV, each seed": (f"{name}-seeds", self.seeds), "CSV, as shown": (name, shown)}
+        return " ".join(
+            f'<a class="ssde-download" download="{stem}.csv" href="data:text/csv;base64,{_csv(frame)}">{label}</a>'
+            for label, (stem, frame) in files.items()
+        )
 
 
-def _cell(text: str) -> str:
-    style = next((style for start, style in _STYLES.items() if text.startswith(start)), None)
-    if style:
-        return f'<td class="{style}">{escape(text)}</td>'
-    if text[:1] in "-0123456789" and len(text) <= 22:  # a number, whose line may break only before a bracket
-        parts = (f"<span>{escape(part)}</span>" for part in re.split(r" (?=[\[(])", text))
-        return f'<td class="number">{" ".join(parts)}</td>'
-    return f"<td>{escape(text)}</td>"
+def _csv(frame: pd.DataFrame) -> str:
+    def cell(value: Any) -> Any:
+        is_number = isinstance(value, str) and re.fullmatch(r"[-\d., \[\]]+", value)
+        return value if is_number else no_formula(value)
+
+    text = frame.map(cell).rename(columns=no_formula).to_csv(index=False, float_format="%.6g", lineterminator="\n")
+    return b64encode(text.encode()).decode()
 
 
 @dataclass(repr=False)
@@ -69,70 +109,72 @@ class Text:
         return f"{self.words}\n{self.code}".strip()
 
     def _repr_html_(self) -> str:
-        return f"<p>{escape(self.words)}</p>" + (f"<pre>{escape(self.code)}</pre>" if self.code else "")
+        command = f'<div class="highlight"><pre>{escape(self.code)}</pre></div>' if self.code else ""
+        return f"<p>{linked(self.words)}</p>{command}"
+
+
+@dataclass(repr=False)
+class Answer:
+    """What a page finds. Each point is a plain sentence, and the numbers behind it."""
+
+    points: Sequence[tuple[str, str]]
+
+    def __repr__(self) -> str:
+        return "\n".join(" ".join(point).strip() for point in self.points)
+
+    def _repr_html_(self) -> str:
+        seen: set[str] = set()
+        points = (f"<p><strong>{escape(lead)}</strong> {linked(rest, seen)}</p>" for lead, rest in self.points)
+        return f'<div class="ssde-answer">{"".join(points)}</div>'
+
+
+@dataclass(repr=False)
+class Source:
+    """A function of the package, as it is written."""
+
+    function: Any
+
+    def __repr__(self) -> str:
+        return textwrap.dedent(inspect.getsource(self.function))
+
+    def _repr_html_(self) -> str:
+        path = escape(self.function.__module__.replace(".", "/"))
+        return f'<p class="ssde-source">{path}.py</p>{highlight(repr(self), PythonLexer(), HtmlFormatter())}'
+
+
+def answer(*points: tuple[str, str] | None) -> None:
+    """Open a page. A point that has no runs is None."""
+    display(Answer([point for point in points if point] or [("This has not been run.", "")]))
+
+
+def source(*functions: Any) -> None:
+    display(*map(Source, functions))
+
+
+def conclusion(follows: object, words: str) -> None:
+    """An explanation, shown only if the runs bear it out. A test fails if one of the book's own does not."""
+    display(Text(words if follows else DOES_NOT_FOLLOW))
 
 
 def not_run(what: object) -> None:
     """Stand in for a figure that has no runs."""
-    display(Text(f"{what}: not run. The command is at the end of this page."))
+    display(Text(f"{what}: not run yet."))
 
 
-def verdicts(findings: Iterable[Finding], *numbers: int) -> Table:
+def verdicts(findings: Iterable[Finding], *numbers: int, seeds: pd.DataFrame | None = None) -> Table:
     """The verdict on each numbered claim or its parts, above the other evidence."""
-    found = claims.completed(decided(findings, places.deciding_settings()), numbers)
-    caption = "Our runs are below the paper's scale. " * any(each.setting[1] not in ("", "paper") for each in found)
+    found = claims.completed(places.decided(findings), numbers)
+    caption = "Verdicts. "
+    caption += "Our runs are below the paper's scale. " * any(each.setting[1] not in ("", "paper") for each in found)
     for each in disagreements(found):
         side = "for" if each.side > 0 else "against"
         caption += f"Unlike the verdict on claim {each.name}, {each.part} on {each.scale} speaks {side} it. "
-    return Table(tables.findings(found), caption.strip())
+    others = [each for each in found if each.evidence]
+    more = Table(tables.findings(others), "Other evidence, which decides nothing", seeds, True) if others else None
+    return Table(tables.findings(each for each in found if not each.evidence), caption.strip(), seeds, more=more)
 
 
-def evidence(findings: Iterable[Finding]) -> Table:
+def evidence(findings: Iterable[Finding], seeds: pd.DataFrame | None = None) -> Table:
     """Findings on claims that another chapter decides."""
     rows = tables.findings(claims.beside(each) for each in findings)
-    return Table(rows, "" if len(rows) > 1 else "Not run.")
-
-
-def picture(figure: Figure, name: str, about: str, digits: int = 3) -> None:
-    """Show a figure, and save it as PNG and PDF. `about` is its text for readers who cannot see it.
-
-    nbval compares no pixels, so the text form and the PNG both carry a digest of what is drawn, to
-    `digits` decimals. Take fewer for numbers that come out of a network, which CPUs round differently.
-    """
-    label, png = f"<figure {name}: {digest(figure, digits)}>", io.BytesIO()
-    figure.savefig(png, format="png", dpi=DPI, metadata={"Software": None, "Comment": label})
-    with replacing(places.figures() / f"{name}.png") as file:
-        file.write(png.getvalue())
-    with replacing(places.figures() / f"{name}.pdf") as file:
-        figure.savefig(file, format="pdf", metadata={"Creator": None, "Producer": None, "CreationDate": None})
-    display(Image(png.getvalue(), "image/png", label, about))
-
-
-@dataclass(repr=False)
-class Image:
-    content: bytes
-    kind: str
-    label: str
-    about: str
-
-    def __repr__(self) -> str:
-        return self.label
-
-    def _repr_mimebundle_(self, **_: Any) -> tuple[dict[str, Any], dict[str, Any]]:
-        return {self.kind: b64encode(self.content).decode()}, {self.kind: {"alt": self.about}}
-
-
-def digest(figure: Figure, digits: int) -> str:
-    """A hash of the plotted numbers."""
-    content = hashlib.sha256()
-    for values in (values for axes in figure.axes if axes.get_navigate() for values in _plotted(axes)):
-        # The offset keeps round fractions such as 0.0125 away from the edge between two roundings.
-        rounded = np.round(np.ma.filled(np.ma.asarray(values, float), np.nan) + 3e-6, digits)
-        content.update(str(rounded.tolist()).encode())
-    return content.hexdigest()[:12]
-
-
-def _plotted(axes: Axes) -> Iterator[Any]:
-    yield from (line.get_xydata() for line in axes.lines)
-    yield from (patch.get_height() for patch in axes.patches if isinstance(patch, Rectangle))
-    yield from (each.get_array() for each in (*axes.images, *axes.collections) if each.get_array() is not None)
+    return Table(rows, "Evidence" if len(rows) > 1 else "Not run.", seeds)

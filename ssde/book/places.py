@@ -1,10 +1,13 @@
 """Where the book's files are. A notebook may be started from the checkout's root or from its own folder."""
 
 import os
+from collections.abc import Iterable
 from functools import cache
 from pathlib import Path
 
+from ssde.analysis import verdicts
 from ssde.analysis.paper import Paper
+from ssde.analysis.verdicts import Finding
 from ssde.errors import UserError
 from ssde.runs.experiments import read_blocks
 
@@ -19,8 +22,13 @@ def root() -> Path:
 
 
 def figures() -> Path:
-    """`make book` names `figures/`. Any other execution leaves the committed figures alone."""
+    """The tools that build the book name a folder beside its notebooks. Any other execution writes under `runs/`."""
     return root() / os.environ.get(FIGURES_VARIABLE, "runs/figures")
+
+
+def figures_link() -> str:
+    """That folder, as seen from a chapter, or from a rerun's notebook at the checkout's root."""
+    return "../figures" if FIGURES_VARIABLE in os.environ else "runs/figures"
 
 
 def paper() -> Paper:
@@ -36,3 +44,8 @@ def deciding_settings() -> dict[str, tuple[str, str]]:
         for block in blocks
         for name in block.decides
     }
+
+
+def decided(findings: Iterable[Finding]) -> list[Finding]:
+    """The findings, with one for each claim or part left to decide it, as the study says."""
+    return verdicts.decided(findings, deciding_settings())

@@ -12,7 +12,8 @@ from metaworld.policies import ENV_POLICY_MAP
 
 from ssde.analysis.plots.photos import photo_grid
 from ssde.book import places
-from ssde.book.display import DPI, Image, Text
+from ssde.book.display import Text
+from ssde.book.pictures import DPI, Caption, Image, save_pdf
 from ssde.errors import UserError
 from ssde.files import replacing
 from ssde.records.run import Run
@@ -38,7 +39,8 @@ def show_policies(run: Run, name: str) -> None:
             titles += [task["env"], *[""] * (COLUMNS - 2), "success" if len(solved) else "no success"]
         return photo_grid(frames, titles, COLUMNS)
 
-    _show(draw, name, "The robot arm doing each task, from its start to its end")
+    caption = "The final network on each task's first evaluation episode, from its start to its first success."
+    _show(draw, name, "Frames of the robot arm doing each task, a row a task", caption)
 
 
 def show_tasks(tasks: Sequence[str], seed: int, name: str) -> None:
@@ -52,17 +54,21 @@ def show_tasks(tasks: Sequence[str], seed: int, name: str) -> None:
             roll_out(env, lambda observation: act(observation.copy()), np.random.default_rng(seed), 41)
         return env.frames[-1]
 
-    _show(lambda: photo_grid(list(map(frame, tasks)), tasks, COLUMNS), name, "The robot arm in each task's scene")
+    about = "The robot arm in each task's scene"
+    caption = "Each task, part of the way through an episode of Meta-World's scripted expert."
+    _show(lambda: photo_grid(list(map(frame, tasks)), tasks, COLUMNS), name, about, caption)
 
 
-def _show(draw: Callable[[], Figure], name: str, about: str) -> None:
+def _show(draw: Callable[[], Figure], name: str, about: str, caption: str) -> None:
     try:
         gl_context()
     except UserError:
         display(Text("Nothing on this machine can render, so these are the stored frames of the default parameters."))
         content = (places.root() / "figures" / f"{name}.jpg").read_bytes()
     else:
-        draw().savefig(jpeg := io.BytesIO(), format="jpeg", dpi=DPI, pil_kwargs={"quality": 85})
+        (figure := draw()).savefig(jpeg := io.BytesIO(), format="jpeg", dpi=DPI, pil_kwargs={"quality": 85})
         with replacing(places.figures() / f"{name}.jpg") as file:
             file.write(content := jpeg.getvalue())
+        save_pdf(figure, name)
     display(Image(content, "image/jpeg", f"<frames {name}>", about))
+    display(Caption(caption, about, f"{name}.pdf"))

@@ -2,17 +2,19 @@
 
 import shlex
 from collections import Counter
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
+import pandas as pd
 from IPython.display import clear_output, display
 
+from ssde.analysis import tables
 from ssde.analysis.groups import Group
 from ssde.analysis.paper import NAMES, display_name
 from ssde.analysis.setting import Setting, sort_into_settings
 from ssde.book import places
-from ssde.book.display import Text
+from ssde.book.display import Table, Text
 from ssde.book.parameters import Parameters
 from ssde.errors import RunError
 from ssde.methods import find_method
@@ -47,11 +49,46 @@ class Study:
         self._own = [group for setting in sort_into_settings(own) for group in setting.groups]
         self._shown: list[Group] = []
 
+    def setting(self, sequence: str, preset: str) -> Setting:
+        """The runs, if there are any, for one of the paper's tables. The parameter `preset` replaces this one."""
+        wanted = sequence, self.parameters.preset or preset
+        return next(
+            (each for each in self.settings if (each.sequence, each.preset) == wanted), Setting(*wanted, (), ())
+        )
+
+    def others(self, *shown: Setting) -> list[Setting]:
+        """The remaining settings that have runs."""
+        return [each for each in self.settings if each not in shown and (each.groups or self._own_in(each))]
+
+    def having(self, *methods: str) -> Setting | None:
+        """The setting that a sentence on these methods speaks of: the study's main one, or that with most seeds."""
+        main = self.setting(*places.deciding_settings()["1"])
+        seeds = [min(len(g.runs) if (g := each.find(method)) else 0 for method in methods) for each in self.settings]
+        ranked = [((each is main, n), each) for each, n in zip(self.settings, seeds, strict=True) if n]
+        return max(ranked, key=lambda pair: pair[0])[1] if ranked else None
+
+    def seeds(self, *settings: Setting, scored: bool = True, logged: Sequence[str] = ()) -> pd.DataFrame:
+        """A row for each run of these settings, or of all."""
+        frames = [
+            tables.each_seed(group, setting.at_preset, scored, logged)
+            for setting in settings or self.settings
+            for group in (*setting.groups, *self._own_in(setting))
+        ]
+        return pd.concat(frames) if frames else pd.DataFrame()
+
+    def scores(self, setting: Setting, groups: Mapping[str, Group | None], title: str, *names: str) -> Table:
+        """A table of the named metrics, with the paper's values if it has them for these tasks."""
+        absent = "" if any(groups.values()) else " We have not run these rows yet."
+        rows = tables.scores(groups, setting, self.paper, *names)
+        return Table(rows, f"{title}: {setting}.{absent}", self.seeds(setting))
+
+    def _own_in(self, setting: Setting) -> list[Group]:
+        wanted = setting.sequence, setting.preset
+        return [group for group in self._own if (group.config["sequence"], group.config["preset"]) == wanted]
+
     def own(self, setting: Setting) -> dict[str, Group]:
         """A user's own methods and labelled runs in the results folder, by name."""
-        wanted = setting.sequence, setting.preset
-        groups = [group for group in self._own if (group.config["sequence"], group.config["preset"]) == wanted]
-        self._shown += groups
+        self._shown += (groups := self._own_in(setting))
         names = map(display_name, groups)
         return {f"{name} (yours)" if name in NAMES.values() else name: g for name, g in zip(names, groups, strict=True)}
 
@@ -62,6 +99,10 @@ class Study:
         """
         asked = {config["method"] for config in self._configs(setting)}
         return {NAMES[method]: setting.find(method) for method in among if method in asked} | self.own(setting)
+
+    def rows(self, setting: Setting, methods: Iterable[str]) -> dict[str, Group | None]:
+        """Like `methods`, with a row for each of these even if no experiment asks for it."""
+        return {NAMES[method]: setting.find(method) for method in methods} | self.methods(setting)
 
     def finished(self, setting: Setting, among: Iterable[str] = NAMES) -> dict[str, Group]:
         """Those of `methods` that were run."""
@@ -74,7 +115,7 @@ class Study:
         values = {config["options"][name] for config in configs if config["changes"].keys() <= {option}}
         return {value: setting.find(method, {option: value}) for value in sorted(values)}
 
-    def rerun(self) -> Text:
+    def rerun(self, notebook: str = "") -> Text:
         """How much of the experiments has been run, what that cost, and the commands for all of it."""
         given = self.parameters
         flags = ["--preset", given.preset] if given.preset else []
@@ -85,11 +126,22 @@ class Study:
             ", with the images in the folder data" if on_images else "; add --dry-run for an estimate on your machine"
         )
         commands = [["ssde", "sweep", f"experiments/{name}.yaml", "--out", "runs", *flags] for name in self.experiments]
+        redraw = [
+            "papermill",
+            f"notebooks/{notebook or self.experiments[0]}.ipynb",
+            "out.ipynb",
+            "-p",
+            "results",
+            "runs",
+        ]
+        redraw += ["-p", "preset", given.preset] if given.preset else []
+        redraw += ["-p", "seeds", ",".join(map(str, given.seeds))] if given.seeds else []
         minutes = sum(run.record["cpu_seconds"] for run in self.runs) / 60
         return Text(
             f"Of this chapter's {len(self.jobs)} runs, {len(self.runs)} are finished. They took {minutes:.0f} "
-            f"minutes of one core. {self._earlier_code()}{self._not_shown()}This does them all{hint}.",
-            code="\n".join(map(shlex.join, commands)),
+            f"minutes of one core. {self._earlier_code()}{self._not_shown()}The first command does them all{hint}. "
+            "The second redraws this page from them.",
+            code="\n".join(map(shlex.join, [*commands, redraw])),
         )
 
     def _not_shown(self) -> str:

@@ -51,6 +51,7 @@ def write_job(root, job, policy=None):
             "std_drift": 0.0,
             "parameter_count": 1000.0 * len(plan.method),
             "stored_transitions": 0.0,
+            "dormant_share": 0.3,
             "free_weights": 500.0 / position,
             "utilization": position * (0.05 if plan.method == "ssde" else 0.02),
             "allocation_seconds": SECONDS.get(plan.method, 0.0),

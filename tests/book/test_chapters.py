@@ -13,6 +13,7 @@ import pytest
 import ssde
 from ssde import book
 from ssde.book import robot
+from ssde.book.display import DOES_NOT_FOLLOW
 from ssde.runs.experiments import Job, read_experiment
 from tests.book.made_up import write_job
 from tests.helpers import ROOT, contents, write_record
@@ -26,7 +27,7 @@ def made_up(tmp_path_factory, smoke_run):
     root = tmp_path_factory.mktemp("results")
     jobs = {job.folder: job for name in ON_RUNS for job in read_experiment(ROOT / f"experiments/{name}.yaml", "smoke")}
     for job in jobs.values():
-        write_job(root, job, smoke_run.policy(1) if job.plan.sequence.name == "cw10" else None)
+        write_job(root, job, smoke_run.policy(1) if job.plan.sequence.name.startswith("cw10") else None)
     return root
 
 
@@ -167,3 +168,9 @@ def test_a_chapter_shows_a_user_s_own_method_or_says_why_not(chapter, tmp_path):
     given = {"preset": "smoke", "results": str(tmp_path / "runs")}
     assert re.search(r"\nShrinkAndPerturb +1 +1.00", chapter("cw10", **given))
     assert "a place for your shrink_and_perturb.py:ShrinkAndPerturb on easy10" in chapter("sensitivity", **given)
+
+
+def test_an_explanation_is_withheld_from_runs_that_do_not_bear_it_out(chapter, made_up):
+    """In the made-up runs every other value of beta or tau is far worse, so "no sharp peak" would be false."""
+    shown = chapter("sensitivity", preset="smoke", results=str(made_up))
+    assert DOES_NOT_FOLLOW in shown and "no sharp peak" not in shown

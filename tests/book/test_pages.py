@@ -11,7 +11,8 @@ from PIL import Image
 
 import ssde
 from ssde.analysis import metrics
-from ssde.book import Study, check_parameters
+from ssde.book import Study, animation, check_parameters, site
+from ssde.book.display import DOES_NOT_FOLLOW
 from ssde.records.freshness import STALE, freshness
 from ssde.records.identity import differences, single_task_settings
 from ssde.records.run import find_runs
@@ -42,15 +43,38 @@ def test_a_pair_agrees_and_its_output_is_clean(script):
         out for cell in code for out in cell.outputs if out.output_type == "error" or out.get("name") == "stderr"
     ]
     assert str(ROOT) + "/" not in json.dumps(notebook)
+    assert "```{" not in script.read_text(), "only Sphinx can show a directive"
+    assert DOES_NOT_FOLLOW not in json.dumps(notebook), "an explanation no longer follows from the runs: rewrite it"
 
 
 def test_the_figures_are_those_of_the_notebooks():
     shown = set(re.findall(r"<figure [\w-]+: \w+>", json.dumps([executed(script) for script in SCRIPTS])))
     files = sorted((ROOT / "figures").glob("*.png"))
     assert shown == {Image.open(path).info["Comment"] for path in files} != set()
-    assert [path.stem for path in files] == sorted(
-        (path.stem for path in (ROOT / "figures").glob("*.pdf")), key=lambda stem: f"{stem}.png"
+    pictures = {path.stem for path in (*files, *(ROOT / "figures").glob("*.jpg"))}
+    assert pictures == {path.stem for path in (ROOT / "figures").glob("*.pdf")}
+
+
+def test_the_animation_is_of_a_stored_run():
+    note = animation.stored_note()
+    run = ssde.load_run(ROOT / "results/{sequence}/{preset}/{method}/seed{seed}".format(**note))
+    assert (note["method"], note["commit"], len(note["solved"])) == ("ssde", run.record["provenance"]["commit"], 10)
+    assert Image.open(ROOT / f"figures/{animation.NAME}.webp").n_frames > 20
+
+
+def test_the_map_leads_to_a_heading_for_each_of_the_paper_s_tables_and_figures():
+    rows = re.findall(
+        r"^\| ((?:Table|Figure) \d+).*\(notebooks/\w+.ipynb#(.*)\) \|$", (ROOT / "book/map.md").read_text(), re.M
     )
+    assert {name for name, _ in rows} == {f"Table {n}" for n in range(1, 12)} | {f"Figure {n}" for n in range(1, 15)}
+    assert all(f"{name.lower().replace(' ', '-')}-" in anchor for name, anchor in rows)  # the build checks each anchor
+
+
+def test_the_source_download_holds_every_tracked_file(monkeypatch):
+    tracked = subprocess.run(["git", "ls-files"], cwd=ROOT, check=True, capture_output=True, text=True).stdout
+    assert {path.partition("/")[0] for path in tracked.splitlines()} == set(site.SOURCE)
+    monkeypatch.setenv(site.ADDRESS_VARIABLE, "https://example.org/ssde")
+    assert "git clone https://example.org/ssde" in site.how_to_get_the_code()
 
 
 def test_the_readme_s_headline_is_that_of_the_results():

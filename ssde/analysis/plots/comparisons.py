@@ -8,6 +8,7 @@ from matplotlib.ticker import MaxNLocator
 
 from ssde.analysis import metrics
 from ssde.analysis.groups import Group
+from ssde.analysis.intervals import Estimate
 from ssde.analysis.paper import Printed
 from ssde.analysis.plots.style import BLUE, PAPER, legend_below, looks, measured, new_figure
 
@@ -59,8 +60,9 @@ def along_option(option: str, groups: Mapping[float, Group], printed: Mapping[fl
             if low is not None:
                 axes.plot([value, value], [low, high], color=BLUE, linewidth=1.2)
         axes.set(xlabel=option, ylabel=label, ylim=(0, 1.04))
-    values, spreads = zip(*((each.value, each.spread) for each in printed.values()), strict=True)
-    panels[0].errorbar(list(printed), values, spreads, color=PAPER, linestyle="--", label="the paper's: cw10-v1")
+    if printed:
+        values, spreads = zip(*((each.value, each.spread) for each in printed.values()), strict=True)
+        panels[0].errorbar(list(printed), values, spreads, color=PAPER, linestyle="--", label="the paper's: cw10-v1")
     legend_below(figure)
     return figure
 
@@ -91,5 +93,29 @@ def trade_off(
         axes.xaxis.set_major_formatter("{x:,.9g}")
         if np.ptp(np.log2(axes.get_xlim())) < 2:  # or there may be no tick at all
             axes.xaxis.set_major_locator(MaxNLocator(5))
+    legend_below(figure)
+    return figure
+
+
+def effects(
+    labels: Mapping[str, str], panels: Mapping[str, tuple[Mapping[str, float], Mapping[str, Estimate]]]
+) -> Figure:
+    """A row for each labelled comparison. A panel has a title, the paper's effects on its tasks, and ours."""
+    figure, each = new_figure(1, len(panels), 0.95 + 0.19 * len(labels), sharey=True, sharex=True)
+    rows = {name: row for row, name in enumerate(labels)}
+    for axes, (title, (printed, ours)) in zip(each, panels.items(), strict=True):
+        axes.axvline(0, color="black", linewidth=0.8)
+        if printed:
+            places = [rows[name] for name in printed]
+            axes.plot(list(printed.values()), places, "D", color=PAPER, markersize=5, label="the paper's")
+        for name, (value, low, high, n) in ours.items():
+            axes.plot([value], [rows[name]], "o", color=BLUE, markersize=5, label="ours, with its 90% interval")
+            if low is not None:
+                axes.plot([low, high], [rows[name]] * 2, color=BLUE, linewidth=1.6)
+            at = axes.get_yaxis_transform()
+            axes.text(1.01, rows[name], f"n = {n}", transform=at, va="center", fontsize=7.5, color=BLUE)
+        axes.set(title=title, xlabel="effect (above 0 favours SSDE)")
+    each[0].set_yticks(range(len(labels)), list(labels.values()))
+    each[0].set_ylim(len(labels) - 0.4, -0.6)
     legend_below(figure)
     return figure

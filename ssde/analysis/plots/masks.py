@@ -33,7 +33,12 @@ def co_allocation(shared: np.ndarray, own: np.ndarray, tasks: Sequence[str]) -> 
 
 def weight_roles(units: np.ndarray, tasks: Sequence[str]) -> Figure:
     """The matrix between the first two layers, as each task finds it. `units` is (tasks, layers, width)."""
-    key = {"free": _UNUSED, "frozen, and not this task's": "#BBB", "trainable": BLUE, "frozen, shared at beta": ORANGE}
+    key = {
+        "unused": _UNUSED,
+        "frozen, not this task's": "#BBB",
+        "trained now": BLUE,
+        "frozen, borrowed at beta": ORANGE,
+    }
     figure, panels = new_figure(1, len(tasks), 3.3, sharey=True)
     for task, axes in enumerate(panels):
         frozen, used = (weights_in_use(part, 1, 1)[1] for part in (units[:task], units[task : task + 1]))

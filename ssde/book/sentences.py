@@ -1,0 +1,126 @@
+"""Findings in plain words. The verdicts choose the words and the records the numbers, so both hold for any runs."""
+
+from collections.abc import Iterable, Sequence
+from itertools import groupby
+
+from ssde.analysis import claims, intervals, metrics
+from ssde.analysis.groups import Group
+from ssde.analysis.setting import Setting
+from ssde.analysis.verdicts import FEWEST_SEEDS, NEEDS_GPU, NEEDS_SCALE, NOT_RUN, SMALLER, Finding
+from ssde.book import places
+from ssde.book.study import Study
+
+Point = tuple[str, str]
+"""A plain sentence, and the numbers behind it."""
+
+
+def listed(words: Iterable[str]) -> str:
+    *most, last = words
+    return f"{', '.join(most)} and {last}" if most else last
+
+
+def source_of(setting: Setting | str, seeds: int) -> str:
+    """Where a number comes from, to follow it."""
+    return f"({str(setting).replace(' (', ', ').rstrip(')')}; {seeds} seed{'s' * (seeds != 1)})"
+
+
+def scale(setting: Setting, *groups: Group) -> str:
+    return source_of(setting, min(len(group.runs) for group in groups))
+
+
+def deciding(findings: Iterable[Finding], *names: str) -> list[Finding]:
+    """The findings that decide these claims or parts, such as "3" and "5a"."""
+    found = [each for each in claims.completed(places.decided(findings)) if not each.evidence]
+    return [each for each in found if each.name in names or str(each.claim) in names]
+
+
+def outcome(found: Sequence[Finding], statement: str) -> str:
+    """What the verdicts of `found` make of a statement such as "SSDE beats PackNet"."""
+    sides, verdicts = {each.side for each in found}, {each.verdict for each in found}
+    if verdicts == {NOT_RUN}:
+        return f"Whether {statement} is not run yet."
+    if verdicts <= {NEEDS_GPU, NEEDS_SCALE}:
+        return f"To tell whether {statement} {found[0].verdict}."
+    if sides == {1}:
+        return statement[0].upper() + statement[1:] + ", but by less than the paper says" * (SMALLER in verdicts) + "."
+    if sides == {-1}:
+        return f"We do not find that {statement}."
+    if sides == {0}:
+        few = any(each.seeds < FEWEST_SEEDS or not each.estimate for each in found)
+        return f"We {'have too few seeds to' if few else 'cannot'} tell whether {statement}{_leaning(found)}."
+    parts = [
+        f"{words} for {listed(names)}"
+        for side, words in ((1, "holds"), (-1, "fails"), (0, "is open"))
+        if (names := [claims.part_name(each) or f"claim {each.claim}" for each in found if each.side == side])
+    ]
+    return f"The claim that {statement} {listed(parts)}."
+
+
+def _leaning(found: Sequence[Finding]) -> str:
+    """Too few seeds give no verdict, but a reader should not miss an interval that is clear of 0."""
+    known = [each.estimate for each in found if each.estimate]
+    signs = {each.value > 0 for each in known}
+    if len(signs) == 1 and any(each.low is not None and each.high and each.low * each.high > 0 for each in known):
+        return f"; so far they point {'that way' if signs == {True} else 'the other way'}"
+    return ""
+
+
+def figures(found: Sequence[Finding], labels: Sequence[str]) -> str:
+    """Each finding's number, followed by its label such as "over PackNet", and by the paper's for the same tasks."""
+    pairs = [(each, label) for each, label in zip(found, labels, strict=True) if each.verdict != NOT_RUN]
+    clauses = []
+    for where, alike in groupby(pairs, lambda pair: source_of(pair[0].scale, pair[0].seeds)):
+        ours, theirs = zip(*((f"{each.ours} {label}".strip(), each.printed) for each, label in alike), strict=True)
+        printed = f", where the paper has {listed(f'{each:.2f}' for each in theirs)}" if None not in theirs else ""
+        clauses.append(f"{listed(ours)}{printed} {where}")
+    return ", and ".join(clauses)
+
+
+def claim(found: Sequence[Finding], statement: str, opening: str, *labels: str) -> Point:
+    """The outcome, then `opening` and the figures."""
+    numbers = figures(found, labels or [""])
+    return outcome(found, statement), f"{opening} {numbers}." if numbers else ""
+
+
+def forgetting(findings: Iterable[Finding], study: Study) -> Point:
+    (found,) = deciding(findings, "1")
+    words = f"Its actions on earlier tasks stay bit-identical {source_of(found.scale, found.seeds)}." * (found.side > 0)
+    if (setting := study.having("finetune")) and (plain := setting.find("finetune")):
+        lost = metrics.forgetting(plain)
+        assert lost
+        words += f" Plain fine-tuning loses {lost.estimate.text()} of success {scale(setting, plain)}."
+    return outcome([found], "SSDE never forgets a task"), words.strip()
+
+
+def rivals(findings: Iterable[Finding]) -> Point:
+    statement, labels = "SSDE beats its closest rivals", ("over CoTASP", "over PackNet")
+    return claim(deciding(findings, "3"), statement, "Its lead in final success is", *labels)
+
+
+def transfer(findings: Iterable[Finding]) -> Point:
+    return claim(deciding(findings, "5a"), "earlier tasks help SSDE learn later ones", "Its forward transfer, FT, is")
+
+
+def independent_agents(study: Study) -> Point | None:
+    """The paper makes no claim on this, but a separate network for each task is what a user would try first."""
+    if not (setting := study.having("ssde", "single-task")):
+        return None
+    ssde, apart = setting.find("ssde"), setting.find("single-task")
+    assert ssde and apart
+    gap = intervals.difference(*(metrics.performance(group).per_seed for group in (ssde, apart)))
+    size = ssde.logged("parameter_count")[:, -1].mean() / apart.logged("parameter_count")[:, -1].mean()
+    relation = "shows no clear gain over"
+    if gap.low is not None and gap.high is not None:
+        relation = "ends above" if gap.low > 0 else "ends below" if gap.high < 0 else relation
+    return (
+        f"{'So far ' * (gap.n < FEWEST_SEEDS)}SSDE {relation} a separate small network for each task.",
+        f"Its lead is {gap.text()}, with {size:.0%} of their parameters {scale(setting, ssde, apart)}.",
+    )
+
+
+def utilization(findings: Iterable[Finding]) -> Point:
+    (found,) = deciding(findings, "8")
+    return (
+        outcome([found], "SSDE uses nearly 40% of its network"),
+        f"Its masks cover {float(found.ours):.0%} of the weights {source_of(found.scale, 1)}.",
+    )

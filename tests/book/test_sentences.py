@@ -1,0 +1,100 @@
+"""The words that a page opens with, against verdicts worked by hand."""
+
+import base64
+import csv
+import re
+
+import pytest
+
+from ssde import book
+from ssde.analysis import verdicts
+from ssde.analysis.intervals import Estimate
+from ssde.analysis.verdicts import Finding
+from ssde.book import overview, places, sentences
+from ssde.book.terms import linked
+
+AHEAD, SLIGHTLY, LEVEL, BEHIND, UNCLEAR = (
+    (0.3, 0.2, 0.4),
+    (0.05, 0.02, 0.08),
+    (0, -0.1, 0.1),
+    (-0.2, -0.3, -0.1),
+    (0, -1, 1),
+)
+
+
+def finding(name, interval, seeds=5, printed=0.2):
+    estimate = Estimate(*interval, seeds)
+    number, letter = re.fullmatch(r"(\d+)(.?)", name).groups()
+    verdict = verdicts.judge(estimate, printed)
+    return Finding(
+        int(number), "", "", estimate.text(), seeds, "cw3, quick", verdict, letter, estimate=estimate, printed=printed
+    )
+
+
+@pytest.mark.parametrize(
+    ("first", "second", "seeds", "words"),
+    [
+        (AHEAD, AHEAD, 5, "It wins."),
+        (AHEAD, SLIGHTLY, 5, "It wins, but by less than the paper says."),
+        (LEVEL, BEHIND, 5, "We do not find that it wins."),
+        (AHEAD, BEHIND, 5, "The claim that it wins holds for CoTASP and fails for PackNet."),
+        (UNCLEAR, LEVEL, 5, "The claim that it wins fails for PackNet and is open for CoTASP."),
+        (UNCLEAR, UNCLEAR, 5, "We cannot tell whether it wins."),
+        (AHEAD, BEHIND, 3, "We have too few seeds to tell whether it wins."),
+        (BEHIND, BEHIND, 3, "We have too few seeds to tell whether it wins; so far they point the other way."),
+    ],
+)
+def test_the_verdicts_choose_the_words(first, second, seeds, words):
+    assert sentences.outcome([finding("3a", first, seeds), finding("3b", second, seeds)], "it wins") == words
+
+
+def test_a_number_comes_with_its_setting_its_seeds_and_the_paper_s():
+    _, numbers = sentences.rivals([finding("3a", AHEAD), finding("3b", LEVEL, 3, None)])
+    assert numbers == (
+        "Its lead in final success is 0.30 [0.20, 0.40] over CoTASP, where the paper has 0.20 (cw3, quick; 5 seeds), "
+        "and 0.00 [-0.10, 0.10] over PackNet (cw3, quick; 3 seeds)."
+    )
+    assert sentences.rivals([]) == ("Whether SSDE beats its closest rivals is not run yet.", "")
+
+
+@pytest.mark.parametrize(
+    ("kept", "first", "rest", "words"),
+    [
+        (True, AHEAD, AHEAD, "Yes"),
+        (True, AHEAD, LEVEL, "only some"),
+        (True, LEVEL, UNCLEAR, "none of its"),
+        (True, UNCLEAR, UNCLEAR, "not yet confirm"),
+        (False, AHEAD, AHEAD, "We do not find"),
+    ],
+)
+def test_the_book_s_answer_follows_the_verdicts(kept, first, rest, words):
+    leads = [finding("3a", first), *(finding(name, rest) for name in ("3b", "4a", "4b", "4c"))]
+    assert words in overview.answer([Finding(1, "F", "0", verdict=verdicts.holds(kept)), *leads])
+
+
+def test_the_paper_s_numbers_are_only_for_the_same_tasks_and_rewards():
+    paper = places.paper()
+    assert [paper.find("ssde", "P", name).value for name in ("cw10-v1", "cw10", "cw20-v1")] == [0.95, 0.87, 0.87]
+    assert not any(paper.find("packnet", "P", name) for name in ("easy10", "cw3", "cw20", "mfkt-subset"))
+    assert not paper.find("clonex", "P", "cw10") and not paper.find("ssde", "success:push", "cw10")
+
+
+def test_a_term_is_linked_once_and_only_as_a_word():
+    assert re.findall(r">([^<]+)</a>", linked("P of PackNet, P, F-1, quicker, FT on cw10-v1, quick <b>")) == [
+        *("P", "FT", "cw10-v1", "quick"),
+    ]
+
+
+def downloads(table):
+    found = re.findall(r"base64,([^\"]*)", table._repr_html_())
+    return [list(csv.reader(base64.b64decode(each).decode().splitlines())) for each in found]
+
+
+def test_a_table_s_csv_has_each_seed_and_no_formula():
+    study = book.Study(book.check_parameters({}), "brax")
+    (header, *rows), shown = downloads(book.Table([["a", "b"], ["=1+1", "-0.5 [-1, 0]"]], "", study.seeds()))
+    assert shown == [["a", "b"], ["'=1+1", "-0.5 [-1, 0]"]]
+    assert len(rows) == len(study.runs)
+    run = next(run for run in study.runs if (run.config["method"], run.config["seed"]) == ("csp", 1))
+    (row,) = (row for row in rows if (row[0], row[header.index("seed")]) == ("CSP", "1"))
+    assert float(row[header.index("P")]) == pytest.approx(run.evaluations["mean_return"].tail(4).mean(), rel=1e-5)
