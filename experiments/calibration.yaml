@@ -6,4 +6,4 @@ seeds: [100, 101, 102, 103, 104]
 set:
   evaluation.episodes: 5
   evaluation.final_episodes: 30
-grid: { steps_per_task: [104000] }
+grid: { steps_per_task: [104000, 132000] }
