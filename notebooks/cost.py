@@ -36,7 +36,7 @@ found, steps = (
     Config("ssde", "cw10", "paper").resolve().total_steps,
 )
 days = steps * (core["update_seconds"]["compact"] + core["step_seconds"]["ours"]) / 86_400
-whole = None
+whole = "No whole run is timed here.", "This chapter's are not run yet."
 if setting := study.having("ssde"):
     group = setting.find("ssde")
     minutes = np.mean([run.record["cpu_seconds"] for run in group.runs]) / 60

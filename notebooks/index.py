@@ -35,8 +35,8 @@ book.picture(
     overview.figure(),
     "answer",
     "The paper's effect and ours, with its interval, for each of eleven comparisons",
-    caption="The paper's eleven main comparisons. An effect is a difference in final success rate, or in forward "
-    "transfer. The paper's stand only beside ours on the same tasks.",
+    caption="The paper's eleven main comparisons. An effect is a difference in final success rate or in forward "
+    "transfer, and above 0 it favours SSDE. The paper's stand only beside ours on the same tasks. n counts seeds.",
 )
 
 # %% [markdown]

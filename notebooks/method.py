@@ -83,8 +83,11 @@ print(description)
 from ssde.allocation.coding import draw_dictionary, sparse_code
 from ssde.seeds import stream
 
-Gamma, Lambda = (draw_dictionary(stream(seed, "dictionary", k, 0), len(e), given.width, False) for k in (0, 1))
-alpha_shared, alpha_own = sparse_code(e, Gamma, 1e-3), sparse_code(e, Lambda, 1e-3)  # Equation 3
+Gamma, Lambda = (  # the package's own dictionaries for this layer
+    draw_dictionary(stream(given.seed, "dictionary", k, 0), len(e), given.width, False) for k in (0, 1)
+)
+alpha_shared = sparse_code(e, Gamma, 1e-3)  # Equation 3
+alpha_own = sparse_code(e, Lambda, 1e-3)
 phi = (alpha_shared > 0) | (alpha_own > 0)  # Equation 4
 
 print("The same mask as the package's:", (phi == masks.units[0, 0]).all())

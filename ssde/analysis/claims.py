@@ -47,6 +47,17 @@ PARTS = {
     19: ("guided reuse", "the searched rate"),
 }
 """The parts a, b and c of the claims that have several. Each part has a verdict of its own."""
+PART_CLAIMS = {
+    3: "It beats {}",
+    4: "It beats the best {} baseline",
+    5: "Its forward transfer is {}",
+    6: "It allocates faster than {}",
+    10: "It gains from {}",
+    12: "The paper's value of {} is the best",
+    14: "On Brax it beats {}",
+    18: "GRAPA beats {}",
+    19: "GRAPA gains from {}",
+}
 LETTERS = "abc"
 _ABLATED = {"10a": "SSDE w/o beta", "10b": "SSDE w/o dormant", "10c": "SSDE w/o fine-grained", "11": "SSDE w/ ReDo"}
 

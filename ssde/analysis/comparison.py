@@ -143,7 +143,7 @@ def as_latex(found: Comparison) -> str:
         if row.own and np.isclose(row.own.value, best, rtol=0, atol=1e-9):
             line[2] = rf"\textbf{{{line[2]}}}"
     first, *rest = (" & ".join(line) + r" \\" for line in (header, *body))
-    names = "l" if max(len(line[0]) for line in found.table()) <= 16 else r"p{0.2\linewidth}"  # long ones wrap
+    names = "l" if max(len(line[0]) for line in found.table()) <= 13 else r"p{0.17\linewidth}"  # long ones wrap
     begin = rf"\begin{{tabular}}{{{names}rllrrr}}"
     tabular = begin, r"\toprule", first, r"\midrule", *rest, r"\bottomrule", r"\end{tabular}"
     caption = rf"\caption{{{latex_text(found.caption())}}}"

@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from ssde.analysis import intervals, metrics
-from ssde.analysis.claims import CLAIMS, part_name
+from ssde.analysis.claims import CLAIMS, PART_CLAIMS, part_name
 from ssde.analysis.cost import allocation_seconds, hardware, task_costs
 from ssde.analysis.groups import Group
 from ssde.analysis.paper import NAMES, Paper, display_name
@@ -136,9 +136,9 @@ def at_a_glance(each: Iterable[Finding]) -> Rows:
     each, rows = list(each), [["claim", "verdict", "seeds", "after Holm's correction"]]
     surviving = survive_holm(each)
     for finding in (finding for finding in each if not finding.evidence):
-        part = f": {part_name(finding)}" if finding.letter else ""
+        claim = PART_CLAIMS.get(finding.claim, CLAIMS[finding.claim]).format(part_name(finding))
         differs = finding.name in HEADLINE and finding.side and finding.verdict != NO_GAIN
         holm = ("survives" if finding.name in surviving else "does not survive") if differs else MISSING
         seeds = str(finding.seeds or MISSING)
-        rows.append([f"{finding.name}. {CLAIMS[finding.claim]}{part}", finding.verdict, seeds, holm])
+        rows.append([f"{finding.name}. {claim}", finding.verdict, seeds, holm])
     return rows

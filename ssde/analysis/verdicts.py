@@ -86,13 +86,14 @@ def decided(findings: Iterable[Finding], deciding: Mapping[str, tuple[str, str]]
     """The findings, with all but one for each claim or part marked as evidence.
 
     `deciding` gives the sequence and preset for a claim's number, or for a part's name such as "4b". While that setting
-    has no runs, the one with the most seeds stands in. No result has a say in the choice.
+    has too few seeds for an interval, the one with the most stands in. No result has a say in the choice.
     """
     findings = list(findings)
 
     def rank(finding: Finding) -> tuple:
         wanted = deciding.get(finding.name) or deciding.get(str(finding.claim)) or ("", "")
-        return finding.setting == wanted, finding.seeds, finding.setting[0] == wanted[0]
+        ready = finding.setting == wanted and finding.seeds >= intervals.FEWEST_SEEDS
+        return ready, finding.seeds, finding.setting == wanted, finding.setting[0] == wanted[0]
 
     chosen: dict[str, Finding] = {}
     for finding in findings:

@@ -78,8 +78,9 @@ class Table:
 
     def _downloads(self) -> str:
         """Each file is held in its link, so that it stays with a notebook that is copied."""
+        header, *body = self.rows
         name = re.sub(r"\W+", "-", self.caption.lower().partition(". ")[0])[:60].strip("-") or "table"
-        shown = pd.DataFrame(self.rows[1:], columns=list(self.rows[0]))
+        shown = pd.DataFrame([[*row, *[""] * (len(header) - len(row))] for row in body], columns=list(header))
         files = {"CSV": (name, shown)}
         if self.seeds is not None and len(self.seeds):
             files = {"CSV, each seed": (f"{name}-seeds", self.seeds), "CSV, as shown": (name, shown)}

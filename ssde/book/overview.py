@@ -78,6 +78,7 @@ class Overview:
             found += stick_pull.findings(setting)
         found += cheetahs.findings(self._brax.settings, study.paper)
         found += claims.on_width(width_benchmark(given.results), study.paper)
+        self._headline = [each for each in found if each.name in EFFECTS and not each.evidence]
         self.findings = claims.completed(places.decided(found), range(1, 17))
 
     def answer(self) -> str:
@@ -96,14 +97,18 @@ class Overview:
 
     def figure(self) -> Figure:
         """A panel for the study's main setting, and one for each that stands in where that has no runs."""
-        main, paper = self.study.setting(*places.deciding_settings()["3"]), self.study.paper
-        panels: dict[str, Any] = {str(main): (claims.printed_effects(paper, main.sequence), {})}
-        for each in sentences.deciding(self.findings, *EFFECTS):
-            if each.estimate:
-                _, ours = panels.setdefault(each.scale, (claims.printed_effects(paper, each.setting[0]), {}))
-                ours[each.name] = each.estimate
-        kinds = {True: "the paper's tasks", False: "other tasks"}
-        return effects(EFFECTS, {f"{kinds[bool(both[0])]}\n{scale}": both for scale, both in panels.items()})
+        main, panels = self.study.setting(*places.deciding_settings()["3"]), {}
+        standing_in = {each.setting for each in sentences.deciding(self.findings, *EFFECTS)}
+        for setting in (
+            main,
+            *(each for each in self.study.others(main) if (each.sequence, each.preset) in standing_in),
+        ):
+            printed = claims.printed_effects(self.study.paper, setting.sequence)
+            ours = {each.name: each.estimate for each in self._headline if each.estimate and each.scale == str(setting)}
+            about = "the paper's main tasks" if setting is main else "its later rewards" if printed else "other tasks"
+            scale = str(setting).replace(" (", "\n(") + "\n(not run yet)" * (not ours)
+            panels[f"{about}\n{scale}"] = printed, ours
+        return effects(EFFECTS, panels)
 
     def table(self) -> Table:
         """Each claim with its verdict, and a link to its evidence."""

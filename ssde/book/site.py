@@ -46,11 +46,12 @@ def _join_figures(_: Any, _page: str, _template: str, context: dict[str, Any], _
         return
     page: Any = BeautifulSoup(context["body"], "html.parser")
     for caption in page.select(".ssde-figcaption"):
-        image = caption.find_previous("img")
+        image, holder = caption.find_previous("img"), caption.parent
         image["alt"], caption.name = caption.attrs.pop("data-alt"), "figcaption"
         if image["src"].startswith("data:"):  # the animation, whose own file is its download
             image["src"] = caption.select_one(".ssde-download")["href"]
         image.wrap(page.new_tag("a", href=image["src"], title="Enlarge")).wrap(page.new_tag("figure")).append(caption)
+        holder.decompose()
     context["body"] = str(page)
 
 

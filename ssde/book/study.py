@@ -11,6 +11,7 @@ from IPython.display import clear_output, display
 
 from ssde.analysis import tables
 from ssde.analysis.groups import Group
+from ssde.analysis.intervals import FEWEST_SEEDS
 from ssde.analysis.paper import NAMES, display_name
 from ssde.analysis.setting import Setting, sort_into_settings
 from ssde.book import places
@@ -64,7 +65,9 @@ class Study:
         """The setting that a sentence on these methods speaks of: the study's main one, or that with most seeds."""
         main = self.setting(*places.deciding_settings()["1"])
         seeds = [min(len(g.runs) if (g := each.find(method)) else 0 for method in methods) for each in self.settings]
-        ranked = [((each is main, n), each) for each, n in zip(self.settings, seeds, strict=True) if n]
+        ranked = [
+            ((each is main and n >= FEWEST_SEEDS, n), each) for each, n in zip(self.settings, seeds, strict=True) if n
+        ]
         return max(ranked, key=lambda pair: pair[0])[1] if ranked else None
 
     def seeds(self, *settings: Setting, scored: bool = True, logged: Sequence[str] = ()) -> pd.DataFrame:

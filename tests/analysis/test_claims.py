@@ -17,6 +17,7 @@ from ssde.records.provenance import cpu_name
 from tests.helpers import ROOT, write_record
 
 PAPER = Paper(ROOT / "results/paper/values.csv")
+CW10 = {"tasks": 10, "sequence": "cw10-v1"}
 YES, NO = "supported", "not supported"
 
 
@@ -57,13 +58,8 @@ def around(mean, spread=0.01, n=5):
     ],
 )
 def test_a_comparison_s_verdict(runs, ours, theirs, verdict):
-    (finding,) = judged(3, runs("ssde", ours) + runs("packnet", theirs))
-    assert (finding.name, finding.verdict, finding.seeds, finding.paper) == (
-        "3b",
-        verdict,
-        len(theirs),
-        "0.12 (cw10-v1)",
-    )
+    (finding,) = judged(3, runs("ssde", ours, **CW10) + runs("packnet", theirs, **CW10))
+    assert (finding.name, finding.verdict, finding.seeds, finding.paper) == ("3b", verdict, len(theirs), "0.12")
     assert finding.ours.startswith(f"{round(np.mean(ours) - np.mean(theirs), 2) + 0:.2f}")
 
 
@@ -94,8 +90,18 @@ def test_the_named_setting_decides_and_the_caption_says_where_another_disagrees(
         assert [each.verdict for each in verdicts.decided(found, deciding) if not each.evidence] == [verdict]
     monkeypatch.setattr(places, "deciding_settings", lambda: {"3": ("cw3", "quick")})
     table = book.verdicts(found, 3)
-    assert [row[-1] for row in table.rows[2:]] == ["not run", YES, "evidence for", *["evidence against"] * 2]
+    assert [row[-1] for row in table.rows[2:]] == ["not run", YES]
+    assert [row[-1] for row in table.more.rows[2:]] == ["evidence for", *["evidence against"] * 2]
     assert "claim 3b, P over PackNet on cw3, smoke speaks against it" in table.caption
+
+
+def test_a_stand_in_stays_until_the_named_setting_has_an_interval():
+    for seeds, chosen in ((2, "easy10"), (3, "cw10-v1")):
+        found = [
+            Finding(7, "", "", seeds=n, setting=(name, "quick")) for name, n in (("cw10-v1", seeds), ("easy10", 4))
+        ]
+        decided = verdicts.decided(found, {"7": ("cw10-v1", "quick")})
+        assert [each.setting[0] for each in decided if not each.evidence] == [chosen]
 
 
 def test_holm_counts_all_eleven_headline_comparisons():
@@ -136,7 +142,7 @@ def test_no_forgetting_needs_both_equal_outputs_and_f_of_zero(runs, drift, final
 )
 def test_an_absolute_rate_is_judged_at_the_paper_s_scale_alone(runs, preset, success, verdict):
     (finding,) = judged(2, runs("ssde", success, 10, sequence="cw10", preset=preset))
-    assert (finding.paper, finding.verdict) == ("0.87 (cw10-v2)", verdict)
+    assert (finding.paper, finding.verdict) == ("0.87", verdict)
 
 
 def test_a_family_s_rival_is_the_member_that_is_best_in_the_paper(runs):
@@ -152,9 +158,10 @@ def test_transfer_and_its_difference_by_hand(runs):
 
 
 def test_the_best_value_meets_the_mean_of_the_other_values_and_no_other_variant(runs):
-    every = runs("ssde", around(0.7)) + runs("ssde", [1.0] * 5, options={"ssde.beta": 1, "ssde.resets": False})
+    every = runs("ssde", around(0.7), **CW10)
+    every += runs("ssde", [1.0] * 5, options={"ssde.beta": 1, "ssde.resets": False}, **CW10)
     for beta, success in ((0.1, 0.1), (0.5, 0.8)):
-        every += runs("ssde", around(success), options={"ssde.beta": beta})
+        every += runs("ssde", around(success), options={"ssde.beta": beta}, **CW10)
     (finding,) = judged(12, every)
     assert (finding.name, finding.ours[:4], finding.paper[:4], finding.verdict) == ("12a", "0.25", "0.17", YES)
 

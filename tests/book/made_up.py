@@ -3,6 +3,7 @@
 import numpy as np
 
 import ssde
+from ssde.book.stick_pull import STATES
 from ssde.records.policy import PolicyStore
 from ssde.records.writer import RecordWriter
 from tests.helpers import write_record
@@ -64,4 +65,6 @@ def write_job(root, job, policy=None):
     run = write_record(root / job.folder, [[0.0, end / 2, end, end] for end in top], None, *about, diagnostics)
     if policy is not None:
         PolicyStore(run.folder).save(5, {5: policy})
+        if plan.sequence.name != "cw10":  # the policy cannot act on these observations
+            np.savez(run.folder / STATES, observations=rng.uniform(-1, 1, (20, policy.observation_size)))
     return run

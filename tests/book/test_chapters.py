@@ -13,7 +13,7 @@ import pytest
 import ssde
 from ssde import book
 from ssde.book import robot
-from ssde.book.display import DOES_NOT_FOLLOW
+from ssde.book.display import DOES_NOT_FOLLOW, Answer
 from ssde.runs.experiments import Job, read_experiment
 from tests.book.made_up import write_job
 from tests.helpers import ROOT, contents, write_record
@@ -54,12 +54,15 @@ def chapter(tmp_path, monkeypatch, capsys):
 def test_a_chapter_is_rebuilt_from_another_folder_and_says_what_is_missing(name, chapter, made_up, tmp_path):
     size = {"width": 64, "layers": 2}
     full = chapter(name, preset="smoke", results=str(made_up), **size)
-    assert ", smoke" in full and "laptop" not in full and "quick" not in full.replace("ours at quick", "")
+    full = re.sub("One SSDE network after.*|ours at quick", "", full)  # the stored animation and benchmark
+    assert ", smoke" in full and "laptop" not in full and "quick" not in full
     if name not in ("cw10", "cw20", "dormancy", "cost", "index"):  # these have a claim that smoke cannot decide
-        assert "not run" not in full and ("supported" if name == "allocation_time" else "inconclusive") in full
+        five_seeds = name in ("allocation_time", "transfer", "utilization")
+        assert "not run" not in full.replace("not run these rows", "")
+        assert (" supported" if five_seeds else "inconclusive") in full
     (tmp_path / "none").mkdir()
     empty = chapter(name, preset="paper", results=str(tmp_path / "none"), **size)
-    assert "not run" in empty.lower()
+    assert re.search("not (been )?run", empty.lower())
     assert name == "index" or (
         "0 are finished" in empty and f"experiments/{name}.yaml --out runs --preset paper" in empty
     )
@@ -148,7 +151,7 @@ def test_stored_frames_stand_in_where_nothing_can_render(monkeypatch):
     monkeypatch.setattr(robot, "display", lambda thing: shown.append(getattr(thing, "content", None)))
     robot.show_tasks(["push"], 0, "tasks")
     robot.show_policies(None, "quickstart-robot")
-    assert shown[1::2] == [(ROOT / f"figures/{name}.jpg").read_bytes() for name in ("tasks", "quickstart-robot")]
+    assert shown[1::3] == [(ROOT / f"figures/{name}.jpg").read_bytes() for name in ("tasks", "quickstart-robot")]
 
 
 def test_a_user_s_text_stays_text_in_a_page():
@@ -156,8 +159,9 @@ def test_a_user_s_text_stays_text_in_a_page():
     html = (
         book.Table([[attack, ""], [attack], ["", attack]], attack)._repr_html_()
         + book.Text(attack, attack)._repr_html_()
+        + Answer([(attack, attack)])._repr_html_()
     )
-    assert html.count("&lt;script&gt;&amp;") == 6 and "<script" not in html
+    assert html.count("&lt;script&gt;&amp;") == 9 and "<script" not in html
 
 
 def test_a_chapter_shows_a_user_s_own_method_or_says_why_not(chapter, tmp_path):

@@ -22,11 +22,11 @@ def seed_dots(groups: Mapping[str, Group], title: str) -> Figure:
     """P and AUC, a row for each labelled group."""
     each, unit = list(groups.values()), measured(next(iter(groups.values())))
     measures: dict[str, Callable] = {
-        f"P (final {unit})": metrics.performance,
-        f"AUC ({unit} while learning)": metrics.area,
+        f"P\n(final {unit})": metrics.performance,
+        f"AUC\n({unit} while learning)": metrics.area,
     }
     measures = {label: measure for label, measure in measures.items() if any(map(measure, each))}
-    figure, panels = new_figure(1, len(measures), 1.0 + 0.27 * len(groups), sharey=True)
+    figure, panels = new_figure(1, len(measures), 1.15 + 0.27 * len(groups), sharey=True)
     for axes, (label, measure) in zip(panels, measures.items(), strict=True):
         for row, (group, look) in enumerate(zip(each, looks(each), strict=True)):
             if metric := measure(group):
@@ -101,7 +101,7 @@ def effects(
     labels: Mapping[str, str], panels: Mapping[str, tuple[Mapping[str, float], Mapping[str, Estimate]]]
 ) -> Figure:
     """A row for each labelled comparison. A panel has a title, the paper's effects on its tasks, and ours."""
-    figure, each = new_figure(1, len(panels), 0.95 + 0.19 * len(labels), sharey=True, sharex=True)
+    figure, each = new_figure(1, len(panels), 1.2 + 0.17 * len(labels), sharey=True, sharex=True)
     rows = {name: row for row, name in enumerate(labels)}
     for axes, (title, (printed, ours)) in zip(each, panels.items(), strict=True):
         axes.axvline(0, color="black", linewidth=0.8)
@@ -113,8 +113,11 @@ def effects(
             if low is not None:
                 axes.plot([low, high], [rows[name]] * 2, color=BLUE, linewidth=1.6)
             at = axes.get_yaxis_transform()
-            axes.text(1.01, rows[name], f"n = {n}", transform=at, va="center", fontsize=7.5, color=BLUE)
-        axes.set(title=title, xlabel="effect (above 0 favours SSDE)")
+            axes.text(0.99, rows[name], f"n={n}", transform=at, ha="right", va="center", fontsize=7, color=BLUE)
+        axes.set_title(title, fontsize=8.5)
+        axes.set_xlabel("effect for SSDE")
+        axes.xaxis.set_major_locator(MaxNLocator(5, steps=[1, 2, 5, 10]))
+    each[0].set_xlim(right=each[0].get_xlim()[1] + 0.12 * np.ptp(each[0].get_xlim()))  # room for the counts
     each[0].set_yticks(range(len(labels)), list(labels.values()))
     each[0].set_ylim(len(labels) - 0.4, -0.6)
     legend_below(figure)

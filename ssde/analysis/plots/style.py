@@ -66,9 +66,11 @@ class Look(NamedTuple):
 
 
 def looks(groups: Sequence[Group]) -> list[Look]:
-    """A built-in method's first group has the method's own look. Every other gets one that no group here has."""
+    """A built-in method's least changed group has the method's own look. Every other gets one that no group here has."""
     methods, names = [group.config["method"] for group in groups], [display_name(group) for group in groups]
-    usual = [method in COLOURS and methods.index(method) == index for index, method in enumerate(methods)]
+    by_changes = sorted(range(len(groups)), key=lambda index: len(groups[index].config["changes"]))
+    plainest = {methods[index]: index for index in reversed(by_changes)}
+    usual = [method in COLOURS and plainest[method] == index for index, method in enumerate(methods)]
     taken = {colour(method) for method in compress(methods, usual)}
     inks = [ink for ink in dict.fromkeys((*_SPARE, *COLOURS.values())) if ink not in taken]
     spare = ((ink, mark, style) for style, mark in cycle(zip(_STYLES, "X*ph", strict=True)) for ink in inks)

@@ -10,7 +10,6 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
-import pooch
 from scipy.io.matlab import MatReadError
 
 from ssde.errors import RunError, UserError
@@ -70,6 +69,8 @@ class DataFolder:
     def _fetch(self, path: Path) -> Path:
         """A file appears only once it is whole and has its checksum."""
         url = self.source.base + path.name
+        import pooch  # here, since in a notebook importing it prints a warning about widgets
+
         pooch.get_logger().setLevel(logging.WARNING)
         try:
             pooch.retrieve(url, self.source.files[path.name], path.name, path.parent, progressbar=True)
