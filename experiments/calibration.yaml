@@ -6,4 +6,8 @@ seeds: [100, 101, 102, 103, 104]
 set:
   evaluation.episodes: 5
   evaluation.final_episodes: 30
-grid: { steps_per_task: [104000, 132000] }
+groups:
+  - grid: { steps_per_task: [104000] }
+  # Begun before the budget above had all its seeds, and stopped once that was found to fit.
+  - grid: { steps_per_task: [132000] }
+    seeds: [100]

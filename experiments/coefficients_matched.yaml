@@ -5,7 +5,7 @@ preset: laptop
 seeds: [100]
 references: false
 set:
-  steps_per_task: 132000
+  steps_per_task: 104000
   evaluation.episodes: 5
   evaluation.final_episodes: 30
 groups:

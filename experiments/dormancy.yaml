@@ -4,10 +4,6 @@ preset: laptop
 references: false
 keep_policy: stick-pull
 groups:
-  - methods: [ssde]
-    sequences: [cw10-v1]
-    preset: matched
-    seeds: [0, 1, 2, 3, 4, 5, 6, 7, 8, 9]
   - methods: [ssde, single-task]
     seeds: [0, 1, 2]
   - methods: [cotasp, packnet, clonex, finetune]

@@ -60,7 +60,7 @@ PRESETS: dict[str, Values] = {
     },
     "quick": _LEAN | {"steps_per_task": 24_000, "eval_every": 1_200, "protocol.warmup": 0.05, "evaluation.episodes": 5},
     "matched": _LAPTOP
-    | {"steps_per_task": 132_000, "eval_every": 6_600, "evaluation.episodes": 5, "evaluation.final_episodes": 30},
+    | {"steps_per_task": 104_000, "eval_every": 5_200, "evaluation.episodes": 5, "evaluation.final_episodes": 30},
     "laptop": _LAPTOP,
     "paper": {"steps_per_task": 1_000_000, "eval_every": 50_000},
 }
