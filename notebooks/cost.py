@@ -146,7 +146,7 @@ book.show(measured("brax"), measured("sweep"))
 # %% [markdown]
 # ## Limits
 #
-# The records come from CPUs whose speeds differ by up to two times, so compare times only within one table.
+# The records come from several kinds of CPU, so compare times only within one table.
 
 # %% [markdown]
 # ## Rerun this chapter

@@ -63,7 +63,10 @@ def show_scores(setting, groups, title):
 # step $t$, $t_i$ the end of that task's training and $T$ the end of the run (Equation 9):
 #
 # $$
-# P = \frac1N \sum_i p_i(T), \qquad F = \frac1N \sum_i \big( p_i(t_i) - p_i(T) \big) .
+# \begin{aligned}
+# P &= \tfrac1N \textstyle\sum_i p_i(T) \\
+# F &= \tfrac1N \textstyle\sum_i \big( p_i(t_i) - p_i(T) \big)
+# \end{aligned}
 # $$
 #
 # [Forward transfer](transfer.ipynb), FT, and the mean height of the learning curves, AUC, say how fast the tasks were

@@ -19,7 +19,9 @@ def normalised(groups: Mapping[str, Group | None], setting: Setting, paper: Pape
     rows = [["method", "n", *returns.NAMES]]
     for label, group in groups.items():
         found = returns.normalised(group, setting.groups) if group else dict.fromkeys(returns.NAMES)
-        rows.append([label, count(group), *(each.text() if each else MISSING for each in found.values())])
+        cells = [each.text() if each else MISSING for each in found.values()]
+        cells[-1] = cells[-1].partition(" (")[0]  # most methods' size cannot vary, so "all equal" says nothing
+        rows.append([label, count(group), *cells])
     printed = {
         name: [paper and paper.find(label, metric, setting.sequence) for label in groups]
         for name, metric in _PRINTED_AS.items()
