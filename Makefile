@@ -38,7 +38,7 @@ lint: install
 	.venv/bin/lint-imports --no-logo
 
 check-site: install
-	.venv/bin/pytest -q -m site tests/book/test_site.py
+	.venv/bin/pytest -q -n 2 -m site tests/book/test_site.py
 
 lock:
 	.venv/bin/uv pip compile --quiet --universal --python-version 3.11 --extra book --extra brax --extra test \

@@ -60,8 +60,10 @@ def _parameters_of(script: Path) -> list[str]:
 
 def _copy_the_book() -> None:
     shutil.rmtree(COPY, ignore_errors=True)
-    for name in ("book", "notebooks", "figures", "examples"):
+    for name in ("book", "notebooks", "figures"):
         shutil.copytree(ROOT / name, COPY / name, symlinks=True)
+    for name in ("examples", "experiments", "ssde"):  # the guide shows some of their files
+        (COPY / name).symlink_to(ROOT / name)
     shutil.copy(ROOT / "_config.yml", COPY)
 
 
