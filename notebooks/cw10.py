@@ -174,6 +174,16 @@ book.verdicts(found, 1, 2, 3, 4, seeds=study.seeds())
 # test of the paper's, and only the differences between methods are judged. Where tasks are easy, as on `easy10` or
 # under the later rewards, every method that keeps its tasks ends near 1, and a tie says little. That is why the main
 # comparison uses [a budget as hard as the paper's](calibration.ipynb).
+if (ssde := v1.find("ssde")) and (rival := v1.find("cotasp")):
+    ours, theirs = (metrics.performance(group).per_task for group in (ssde, rival))
+    task = (ours - theirs).argmin()
+    book.conclusion(
+        ours[task] < theirs[task] - 0.3,
+        f"SSDE falls furthest behind CoTASP on {ssde.tasks[task]}, with {ours[task]:.2f} against {theirs[task]:.2f} "
+        f"{sentences.scale(v1, ssde, rival)}. We found no fault in its losses, and do not yet know the cause. CoTASP "
+        "explores with its earlier policies, which SSDE does only in its authors' code. SSDE's resets may also leave "
+        "too few steps to recover in.",
+    )
 
 # %% [markdown]
 # ## Rerun this chapter
