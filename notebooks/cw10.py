@@ -20,7 +20,7 @@ out = "runs"
 from dataclasses import replace
 
 from ssde import book
-from ssde.analysis import claims, tables
+from ssde.analysis import claims, metrics, tables
 from ssde.analysis.comparison import comparison
 from ssde.analysis.paper import TABLE_3
 from ssde.analysis.plots import comparisons, curves
@@ -157,23 +157,20 @@ book.verdicts(found, 1, 2, 3, 4, seeds=study.seeds())
 # ## Why it comes out so
 #
 # **Not forgetting is built in.** SSDE, CoTASP, PackNet and HAT freeze what a task has trained, so none of them can
-# forget. They can differ only in how well they learn each task in the first place.  %% tags=["remove-input"] if setting
-# := study.having("ssde", "cotasp"):     ssde = setting.find("ssde")     failed = 1 - metrics.performance(ssde).per_task
-# hardest = failed.argsort(kind="stable")[::-1][:3]     share = failed[hardest].sum() / max(failed.sum(), 1e-9)
-# book.conclusion(         share > 0.5,         f"And a few tasks decide that: {sentences.listed(ssde.tasks[task] for
-# task in hardest)} hold {share:.0%} of "         f"SSDE's failed episodes {sentences.scale(setting, ssde)}. A seed that
-# misses one task loses 0.1 of P, so a "         "lead of that size takes many seeds to tell from luck.",     )  %%
-# [markdown] **The paper's Table 3 seems to mix two protocols.** Its baseline rows nearly equal those of earlier papers,
-# which trained with other settings and scored sampled actions. SSDE is scored on its mean actions, which are free of
-# that noise. So part of its printed lead may come from the protocol. Here all methods share one: see [the
-# differences](../differences.md#table-3-mixes-two-protocols).
-#
-# ## Limits
-#
-# A task gets a small part of the paper's steps, and a learner tuned for that budget. Our success rates are therefore no
-# test of the paper's, and only the differences between methods are judged. Where tasks are easy, as on `easy10` or
-# under the later rewards, every method that keeps its tasks ends near 1, and a tie says little. That is why the main
-# comparison uses [a budget as hard as the paper's](calibration.ipynb).
+# forget. They can differ only in how well they learn each task in the first place.
+
+# %% tags=["remove-input"]
+if setting := study.having("ssde", "cotasp"):
+    ssde = setting.find("ssde")
+    failed = 1 - metrics.performance(ssde).per_task
+    hardest = failed.argsort(kind="stable")[::-1][:3]
+    share = failed[hardest].sum() / max(failed.sum(), 1e-9)
+    book.conclusion(
+        share > 0.5,
+        f"And a few tasks decide that: {sentences.listed(ssde.tasks[task] for task in hardest)} hold {share:.0%} of "
+        f"SSDE's failed episodes {sentences.scale(setting, ssde)}. A seed that misses one task loses 0.1 of P, so a "
+        "lead of that size takes many seeds to tell from luck.",
+    )
 if (ssde := v1.find("ssde")) and (rival := v1.find("cotasp")):
     ours, theirs = (metrics.performance(group).per_task for group in (ssde, rival))
     task = (ours - theirs).argmin()
@@ -184,6 +181,19 @@ if (ssde := v1.find("ssde")) and (rival := v1.find("cotasp")):
         "explores with its earlier policies, which SSDE does only in its authors' code. SSDE's resets may also leave "
         "too few steps to recover in.",
     )
+
+# %% [markdown]
+# **The paper's Table 3 seems to mix two protocols.** Its baseline rows nearly equal those of earlier papers, which
+# trained with other settings and scored sampled actions. SSDE is scored on its mean actions, which are free of that
+# noise. So part of its printed lead may come from the protocol. Here all methods share one: see [the
+# differences](../differences.md#table-3-mixes-two-protocols).
+#
+# ## Limits
+#
+# A task gets a small part of the paper's steps, and a learner tuned for that budget. Our success rates are therefore no
+# test of the paper's, and only the differences between methods are judged. Where tasks are easy, as on `easy10` or
+# under the later rewards, every method that keeps its tasks ends near 1, and a tie says little. That is why the main
+# comparison uses [a budget as hard as the paper's](calibration.ipynb).
 
 # %% [markdown]
 # ## Rerun this chapter

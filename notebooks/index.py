@@ -36,7 +36,8 @@ book.picture(
     "answer",
     "The paper's effect and ours, with its interval, for each of eleven comparisons",
     caption="The paper's eleven main comparisons. An effect is a difference in final success rate or in forward "
-    "transfer, and above 0 it favours SSDE. The paper's stand only beside ours on the same tasks. n counts seeds.",
+    "transfer, and above 0 it favours SSDE. The paper's stand only beside ours on the same tasks. n counts "
+    "seeds. The widest intervals run past the edge.",
 )
 
 # %% [markdown]
@@ -56,7 +57,7 @@ animation.show()
 # ## The claims
 #
 # Code computes each verdict from the records of real runs, by [rules that were fixed
-# beforehand](../guide/results.md#verdicts). A comparison with fewer than five seeds a side is inconclusive, whatever
+# before the study](../guide/results.md#verdicts). A comparison with fewer than five seeds a side is inconclusive, whatever
 # its numbers.
 
 # %% tags=["remove-input"]

@@ -113,11 +113,13 @@ def effects(
             if low is not None:
                 axes.plot([low, high], [rows[name]] * 2, color=BLUE, linewidth=1.6)
             at = axes.get_yaxis_transform()
-            axes.text(0.99, rows[name], f"n={n}", transform=at, ha="right", va="center", fontsize=7, color=BLUE)
+            count = axes.text(0.99, rows[name], f"n={n}", transform=at, ha="right", va="center", size=7, color=BLUE)
+            count.set_bbox({"facecolor": "white", "linewidth": 0, "pad": 1})
         axes.set_title(title, fontsize=8.5)
         axes.set_xlabel("effect for SSDE")
         axes.xaxis.set_major_locator(MaxNLocator(5, steps=[1, 2, 5, 10]))
-    each[0].set_xlim(right=each[0].get_xlim()[1] + 0.12 * np.ptp(each[0].get_xlim()))  # room for the counts
+    marks = [x for printed, ours in panels.values() for x in (0, *printed.values(), *(e.value for e in ours.values()))]
+    each[0].set_xlim(min(marks) - 0.08, max(marks) + 0.17)  # one wide interval must not squeeze all the others
     each[0].set_yticks(range(len(labels)), list(labels.values()))
     each[0].set_ylim(len(labels) - 0.4, -0.6)
     legend_below(figure)

@@ -66,7 +66,7 @@ class Look(NamedTuple):
 
 
 def looks(groups: Sequence[Group]) -> list[Look]:
-    """A built-in method's least changed group has the method's own look. Every other gets one that no group here has."""
+    """A built-in method's least changed group has the method's look. Every other gets one that no group here has."""
     methods, names = [group.config["method"] for group in groups], [display_name(group) for group in groups]
     by_changes = sorted(range(len(groups)), key=lambda index: len(groups[index].config["changes"]))
     plainest = {methods[index]: index for index in reversed(by_changes)}
