@@ -46,7 +46,7 @@ def test_a_reference_that_stands_still_gives_no_ratio(tmp_path, weakest):
     if weakest is not None:
         runs += cheetah_runs(tmp_path, "single-task", np.array([1000, weakest, 500, 4000]))
     (setting,) = sort_into_settings(runs)
-    assert cheetahs.normalised({"SSDE": setting.find("ssde")}, setting)[1][2:5] == ["unavailable"] * 3
+    assert cheetahs.normalised({"SSDE": setting.find("ssde")}, setting)[1][2:5] == ["-"] * 3
     assert [finding.claim for finding in cheetahs.findings([setting], places.paper())] == [15]
 
 
