@@ -10,7 +10,7 @@ set:
   evaluation.final_episodes: 30
 groups:
   - methods: [clonex]
-    grid: { clonex.coefficient: [0.01, 1, 100] }
+    grid: { clonex.coefficient: [1e-4, 0.01, 1, 100] }
   - methods: [l2]
     grid: { l2.coefficient: [0.1, 10, 1000] }
   - methods: [ewc]

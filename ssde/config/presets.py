@@ -65,6 +65,9 @@ PRESETS: dict[str, Values] = {
     "paper": {"steps_per_task": 1_000_000, "eval_every": 50_000},
 }
 
+METHOD_OPTIONS: dict[str, Values] = {"matched": {"clonex.coefficient": 0.01}}
+"""Where a preset replaces a method's default: the winners of `experiments/coefficients_matched.yaml`."""
+
 PURPOSES = {
     "smoke": "tests; seconds a run, and never a result",
     "quick": "a first run and wide comparisons; about half a minute a task",

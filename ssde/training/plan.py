@@ -5,11 +5,12 @@ from pathlib import Path
 from typing import Any, ClassVar
 
 from ssde.config.options import Schema, build_sections, by_name, changed, check_seed, flatten, table_of
-from ssde.config.presets import PRESETS, find_preset
+from ssde.config.presets import METHOD_OPTIONS, PRESETS, find_preset
 from ssde.config.run_settings import RunSettings
 from ssde.config.settings import SECTIONS, Budget
 from ssde.errors import UserError
 from ssde.methods import METHODS, REFERENCE, class_for, find_method, plugin_file
+from ssde.methods.base import Method
 from ssde.plan import BaseConfig, Cost, Memo, Plan
 from ssde.records.identity import Origin, single_task_settings
 from ssde.records.policy import PolicyStore
@@ -89,8 +90,7 @@ class Config(BaseConfig):
     command: ClassVar[str] = "run"
 
     def own_options(self) -> set[str]:
-        method = find_method(self.method)[1]
-        return {f"{method.section}.{name}" for name in method.Options.model_fields}
+        return _options_of(find_method(self.method)[1])
 
     def resolve(self) -> RlPlan:
         preset, seed = find_preset(self.preset), check_seed(self.seed)
@@ -98,7 +98,9 @@ class Config(BaseConfig):
         name, method = find_method(self.method)
 
         schema: Schema = {"": Budget, **SECTIONS, method.section: method.Options}
-        base = find_benchmark(sequence.benchmark).preset_values(preset) | method.defaults
+        own = _options_of(method)
+        tuned = {key: value for key, value in METHOD_OPTIONS.get(preset, {}).items() if key in own}
+        base = find_benchmark(sequence.benchmark).preset_values(preset) | tuned | method.defaults
         asked = by_name(self.options)
         sections: dict[str, Any] = build_sections(schema, base | asked)
         usual, chosen = flatten(build_sections(schema, base)), flatten(sections)
@@ -130,7 +132,11 @@ def option_rows() -> list[list[str]]:
     """A header, then every option with its value in each preset on Meta-World, and its meaning."""
     schema: Schema = {"": Budget, **SECTIONS}
     schema |= {kind.section: kind.Options for _, kind in map(find_method, METHODS)}
-    return table_of(schema, PRESETS)
+    return table_of(schema, {name: values | METHOD_OPTIONS.get(name, {}) for name, values in PRESETS.items()})
+
+
+def _options_of(method: type[Method]) -> set[str]:
+    return {f"{method.section}.{name}" for name in method.Options.model_fields}
 
 
 def _check_together(plan: RunSettings) -> None:
