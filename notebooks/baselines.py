@@ -58,26 +58,40 @@ book.Table(rows, "Every built-in method")
 #
 # ## Coefficients
 #
-# The published coefficients belong to unscaled v1 rewards. So each method of Table 3 that has one got the same small
-# search: three values, on [`cw3`](tasks.ipynb#sequences) at the [`quick` preset](../guide/presets.md), with a seed that
-# no result uses. The highest [final success, P](../guide/results.md#metrics), wins. A tie goes to the higher learning
-# curve, AUC, then to the smaller value. The winner is the default in every preset. With one seed on three easy tasks,
-# this finds the order of magnitude at best.
+# The published coefficients belong to unscaled v1 rewards. So each method of Table 3 that has one gets the same small
+# search, with a seed that no result uses. The highest [final success, P](../guide/results.md#metrics), wins. A tie goes
+# to the higher learning curve, AUC, then to the smaller value. With one seed on three tasks, this finds the order of
+# magnitude at best. The options of SSDE, CoTASP and PackNet are not searched.
+#
+# The defaults come from three values each, on [`cw3`](tasks.ipynb#sequences) at the [`quick` preset](../guide/presets.md).
+
 
 # %% tags=["remove-input"]
-study = book.Study(given, "coefficients")
-(setting,) = study.settings
-rows = [["method", "coefficient", "n", "P", "F", "AUC", ""]]
-for method in dict.fromkeys(job.plan.method for job in study.jobs):
-    default = Config(method).resolve().options.coefficient
-    for value, group in study.along(setting, method, "coefficient").items():
-        measures = metrics.performance, metrics.forgetting, metrics.area
-        cells = [measure(group).estimate.text() if group else "-" for measure in measures]
-        rows.append([method, f"{value:g}", str(len(group.runs) if group else 0), *cells, "chosen" * (value == default)])
-book.Table(rows, f"The search: {setting}", study.seeds())
+def show_search(study, preset):
+    rows = [["method", "coefficient", "n", "P", "F", "AUC", ""]]
+    for method, tried in study.search("coefficient").items():
+        used = Config(method, preset=preset).resolve().options.coefficient
+        for value, group in tried.items():
+            measures = metrics.performance, metrics.forgetting, metrics.area
+            cells = [measure(group).estimate.text() if group else "-" for measure in measures]
+            rows.append(
+                [method, f"{value:g}", str(len(group.runs) if group else 0), *cells, "in use" * (value == used)]
+            )
+    book.show(book.Table(rows, f"The search for the {preset} preset: {study.settings[0]}", study.seeds()))
+
+
+show_search(book.Study(given, "coefficients"), "quick")
+
+# %% [markdown]
+# The main comparison has harder tasks and the v1 rewards, so its `matched` preset has a search of its own: on hammer,
+# faucet-close and push-back, with `laptop`'s learner at `matched`'s budget. A grid grows until its best value is inside
+# it. A method keeps its default until its search is run.
+
+# %% tags=["remove-input"]
+show_search(book.Study(given, "coefficients_matched"), "matched")
 
 # %% [markdown]
 # ## Rerun this chapter
 
 # %% tags=["remove-input"]
-study.rerun("baselines")
+book.Study(given, "coefficients", "coefficients_matched").rerun("baselines")

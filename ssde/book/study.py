@@ -118,6 +118,15 @@ class Study:
         values = {config["options"][name] for config in configs if config["changes"].keys() <= {option}}
         return {value: setting.find(method, {option: value}) for value in sorted(values)}
 
+    def search(self, name: str) -> dict[str, dict[Any, Group | None]]:
+        """For each method of a search in one setting, each value of its option `name`: its runs, or None."""
+        (setting,) = self.settings
+        tried: dict[str, dict[Any, Group | None]] = {}
+        for config in self._configs(setting):
+            method = config["method"]
+            tried.setdefault(method, {})[config["options"][name]] = setting.find(method, config["changes"])
+        return tried
+
     def rerun(self, notebook: str = "") -> Text:
         """How much of the experiments has been run, what that cost, and the commands for all of it."""
         given = self.parameters
