@@ -5,14 +5,21 @@ preset: quick
 seeds: [0, 1, 2]
 references: false
 groups:
-  - grid:
+  - methods: [ssde, ssde-released]
+    sequences: [cw10-v1]
+    preset: matched
+    seeds: [0, 1, 2, 3, 4, 5, 6, 7, 8, 9]
+  - &beta_and_resets
+    grid:
       ssde.beta: [0.3, 1]
       ssde.resets: [true, false]
-  - set:
-      ssde.task_dictionary: false
-  - set:
-      ssde.score: redo
-  - methods: [ssde-released]
+  - &one_dictionary
+    set: { ssde.task_dictionary: false }
+  - &redo
+    set: { ssde.score: redo }
+  - &released
+    methods: [ssde-released]
 paper:
   sequences: [cw10-v1]
   seeds: [0, 1, 2, 3, 4]
+  groups: [*beta_and_resets, *one_dictionary, *redo, *released]

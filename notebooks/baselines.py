@@ -31,7 +31,7 @@ rows = [["method", "idea", "uses", "actor", "old tasks"]]
 for name, kind in map(find_method, METHODS):
     actor, promise = "wide" if kind.sparse else "narrow", "never change" if kind.never_forgets else "may change"
     rows.append([name, kind.__doc__.strip(), ", ".join(kind.uses), actor, promise])
-book.Table(rows, "Every built-in method")
+book.Table(rows, "Every built-in method", cards=True)
 
 # %% [markdown]
 # A narrow actor has about as many units as one SSDE task has active, and a wide one three to four times that. The

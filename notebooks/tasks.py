@@ -62,4 +62,5 @@ book.Table([["sequence", "benchmark", "length", "tasks"], *rows], "Every built-i
 # row.
 
 # %% tags=["remove-input"]
-book.Table([[name, *rest] for name, _, *rest in option_rows()], "Table 5, and our presets")  # without `smoke`
+rows = [[name, *rest] for name, _, *rest in option_rows()]  # without `smoke`
+book.Table(rows, "Table 5, and our presets", cards=True)

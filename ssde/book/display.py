@@ -38,6 +38,8 @@ class Table:
     """An address for each cell's text that is a link."""
     more: "Table | None" = None
     """A second table that follows it."""
+    cards: bool = False
+    """On a phone each row is a card, as a verdict always is. That suits rows of prose."""
 
     def __repr__(self) -> str:
         lines = iter(aligned([row for row in self.rows if len(row) > 1]).split("\n"))
@@ -49,7 +51,7 @@ class Table:
         caption = escape(self.caption) if self.folded else linked(self.caption, seen)
         header = "".join(f"<th>{linked(cell, seen)}</th>" for cell in self.rows[0])
         body = "".join(f"<tr>{self._cells(row, seen)}</tr>\n" for row in self.rows[1:])
-        kind = "ssde-table" + " ssde-verdicts" * ("verdict" in self.rows[0])
+        kind = "ssde-table" + " ssde-cards" * (self.cards or "verdict" in self.rows[0])
         table = f'<table class="table"><thead><tr>{header}</tr></thead>\n<tbody>\n{body}</tbody></table>'
         content = f'<div class="{kind}">{table}</div><p class="ssde-downloads">{self._downloads()}</p>'
         if self.folded:

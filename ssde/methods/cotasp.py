@@ -46,7 +46,7 @@ class Prompted(NamedTuple):
 
 
 class CoTasp(Method):
-    """TrainState prompts pick the units, one learned dictionary gives the prompts, and whole units freeze."""
+    """Trained prompts pick the units, one learned dictionary gives the prompts, and whole units freeze."""
 
     actor: Actor
     embeddings: np.ndarray

@@ -85,9 +85,8 @@ def test_a_page_renders_offline_at_desktop_and_phone_width(browser, name):
         for width in (1280, 390):
             page.set_viewport_size({"width": width, "height": 900})
             page.wait_for_function("document.documentElement.scrollWidth <= window.innerWidth", timeout=3000)
-        assert page.evaluate(
-            "[...document.querySelectorAll('td.verdict')].every(e => e.getBoundingClientRect().right <= 390)"
-        )
+        prose = "[...document.querySelectorAll('.ssde-cards td, article td > p')]"
+        assert page.evaluate(f"{prose}.filter(e => e.getBoundingClientRect().right > 390).map(e => e.innerText)") == []
 
         for theme in ("light", "dark"):
             page.evaluate(f"document.documentElement.dataset.theme = '{theme}'")
@@ -113,7 +112,7 @@ def test_the_front_page_answers_on_its_first_screen(visit):
     assert figure["y"] + figure["height"] <= 900
     assert page.locator(".ssde-answer p").count() == 6
     assert page.locator("img[src$='.webp']").count() == 1
-    rows = page.locator(".ssde-verdicts tbody tr")
+    rows = page.locator(".ssde-cards tbody tr")
     assert {int(re.match(r"\d+", text)[0]) for text in rows.all_inner_texts()} == set(range(1, 17))
     assert rows.count() == rows.locator("td.verdict").count() == rows.locator("a[href$='#verdict']").count()
     page.locator("article img").first.click()
