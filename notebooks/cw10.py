@@ -39,6 +39,7 @@ book.answer(
         *("over EWC", "over ClonEx-SAC", "over MTL+PopArt"),
     ),
     sentences.independent_agents(study),
+    sentences.as_released(study),
 )
 
 

@@ -26,7 +26,7 @@ data = None  # the folder of GRAPA's images, for training
 
 # %% tags=["remove-input"]
 from ssde import book
-from ssde.book import animation
+from ssde.book import animation, sentences
 from ssde.book.overview import Overview
 
 overview = Overview(book.check_parameters(globals()))
@@ -39,6 +39,8 @@ book.picture(
     "transfer, and above 0 it favours SSDE. The paper's stand only beside ours on the same tasks. n counts "
     "seeds. The widest intervals run past the edge.",
 )
+if released := sentences.as_released(overview.study):
+    book.show(book.Text(" ".join(released)))
 
 # %% [markdown]
 # **Our scale is smaller.** The paper trains each task for a million steps in a simulator from 2020; we train for a

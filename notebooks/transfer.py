@@ -27,6 +27,7 @@ main, found = study.setting("cw10-v1", "matched"), claims.from_runs(study.settin
 book.answer(
     sentences.transfer(found),
     sentences.claim(sentences.deciding(found, "5b"), "SSDE gains more from them than CoTASP does", "Its lead in FT is"),
+    sentences.as_released(study),
 )
 
 # %% [markdown]

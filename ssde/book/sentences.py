@@ -118,6 +118,21 @@ def independent_agents(study: Study) -> Point | None:
     )
 
 
+def as_released(study: Study) -> Point | None:
+    """The paper's numbers came from its authors' code, so the main comparisons are also given for that."""
+    if not (setting := study.having("ssde-released", "cotasp", "packnet")):
+        return None
+    groups = [group for name in ("ssde-released", "cotasp", "packnet") if (group := setting.find(name))]
+    ours, *others = (metrics.performance(group).per_seed for group in groups)
+    cotasp, packnet = (intervals.difference(ours, theirs).text() for theirs in others)
+    gain = metrics.forward_transfer(groups[0], setting.at_preset)
+    return (
+        "The verdicts are on SSDE as its paper prints it, and its authors' code does more.",
+        f"With those additions, its lead in final success is {cotasp} over CoTASP and {packnet} over PackNet"
+        f"{f', and its FT is {gain.estimate.text()}' if gain else ''} {scale(setting, *groups)}.",
+    )
+
+
 def utilization(findings: Iterable[Finding]) -> Point:
     (found,) = deciding(findings, "8")
     return (

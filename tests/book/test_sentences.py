@@ -12,6 +12,7 @@ from ssde.analysis.intervals import Estimate
 from ssde.analysis.verdicts import Finding
 from ssde.book import overview, places, sentences
 from ssde.book.terms import linked
+from tests.helpers import write_record
 
 AHEAD, SLIGHTLY, LEVEL, BEHIND, UNCLEAR = (
     (0.3, 0.2, 0.4),
@@ -98,3 +99,14 @@ def test_a_table_s_csv_has_each_seed_and_no_formula():
     run = next(run for run in study.runs if (run.config["method"], run.config["seed"]) == ("csp", 1))
     (row,) = (row for row in rows if (row[0], row[header.index("seed")]) == ("CSP", "1"))
     assert float(row[header.index("P")]) == pytest.approx(run.evaluations["mean_return"].tail(4).mean(), rel=1e-5)
+
+
+def test_the_released_code_is_compared_with_each_rival(tmp_path):
+    def sentence():
+        return sentences.as_released(book.Study(book.check_parameters({"results": tmp_path}), "transfer"))
+
+    for method, success in {"ssde": 0.1, "cotasp": 0.5, "packnet": 0.9, "ssde-released": 0.8}.items():
+        assert sentence() is None
+        folder = tmp_path / "cw10-v1/matched" / method / "seed0"
+        write_record(folder, [[success]] * 10, method=method, sequence="cw10-v1", preset="matched")
+    assert sentence()[1].endswith("is 0.30 over CoTASP and -0.10 over PackNet (cw10-v1, matched; 1 seed).")
