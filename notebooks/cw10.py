@@ -19,6 +19,8 @@ out = "runs"
 # %% tags=["remove-input"]
 from dataclasses import replace
 
+import numpy as np
+
 from ssde import book
 from ssde.analysis import claims, metrics, tables
 from ssde.analysis.comparison import comparison
@@ -172,15 +174,17 @@ if setting := study.having("ssde", "cotasp"):
         f"SSDE's failed episodes {sentences.scale(setting, ssde)}. A seed that misses one task loses 0.1 of P, so a "
         "lead of that size takes many seeds to tell from luck.",
     )
-if (ssde := v1.find("ssde")) and (rival := v1.find("cotasp")):
-    ours, theirs = (metrics.performance(group).per_task for group in (ssde, rival))
-    task = (ours - theirs).argmin()
+if all(four := [v1.find(method) for method in ("ssde", "cotasp", "single-task", "ssde-released")]):
+    rates = np.array([metrics.performance(group).per_task for group in four])
+    task = (rates[0] - rates[1]).argmin()
+    ours, rival, fresh, released = rates[:, task]
     book.conclusion(
-        ours[task] < theirs[task] - 0.3,
-        f"SSDE falls furthest behind CoTASP on {ssde.tasks[task]}, with {ours[task]:.2f} against {theirs[task]:.2f} "
-        f"{sentences.scale(v1, ssde, rival)}. We found no fault in its losses, and do not yet know the cause. CoTASP "
-        "explores with its earlier policies, which SSDE does only in its authors' code. SSDE's resets may also leave "
-        "too few steps to recover in.",
+        max(ours, fresh) < min(rival, released) - 0.2,
+        f"SSDE falls furthest behind CoTASP on {four[0].tasks[task]}, with {ours:.2f} against {rival:.2f} "
+        f"{sentences.scale(v1, *four)}. A fresh agent finds that task hard too, and reaches {fresh:.2f}. SSDE as "
+        f"released reaches {released:.2f}, so something that the paper leaves out matters here. Like CoTASP, the "
+        "authors' code starts a task by acting with its earlier policies. That is our guess at the cause, but we have "
+        "not run its additions one at a time.",
     )
 
 # %% [markdown]
