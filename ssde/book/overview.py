@@ -135,4 +135,5 @@ def answer(findings: Sequence[Finding]) -> str:
         return "In part, so far. SSDE forgets nothing, but our runs do not yet confirm that it beats its rivals."
     if 1 in sides:
         return "In part. SSDE forgets nothing, but at our scale only some of its leads over its rivals show."
-    return "In part. SSDE forgets nothing, but at our scale none of its printed leads over its rivals shows."
+    missing = sentences.listed(EFFECTS[each.name].rpartition("over ")[2] for each in leads if each.side < 0)
+    return f"In part. SSDE forgets nothing, but at our scale we do not find its printed lead over {missing}."

@@ -125,11 +125,13 @@ def as_released(study: Study) -> Point | None:
     groups = [group for name in ("ssde-released", "cotasp", "packnet") if (group := setting.find(name))]
     ours, *others = (metrics.performance(group).per_seed for group in groups)
     cotasp, packnet = (intervals.difference(ours, theirs).text() for theirs in others)
-    gain = metrics.forward_transfer(groups[0], setting.at_preset)
+    seeds, transfer = min(len(group.runs) for group in groups), ""
+    if gain := metrics.forward_transfer(groups[0], setting.at_preset):
+        seeds, transfer = min(seeds, gain.estimate.n), f", and its FT is {gain.estimate.text()}"
     return (
         "The verdicts are on SSDE as its paper prints it, and its authors' code does more.",
         f"With those additions, its lead in final success is {cotasp} over CoTASP and {packnet} over PackNet"
-        f"{f', and its FT is {gain.estimate.text()}' if gain else ''} {scale(setting, *groups)}.",
+        f"{transfer} {source_of(setting, seeds)}.",
     )
 
 

@@ -63,7 +63,8 @@ def test_a_number_comes_with_its_setting_its_seeds_and_the_paper_s():
     [
         (True, AHEAD, AHEAD, "Yes"),
         (True, AHEAD, LEVEL, "only some"),
-        (True, LEVEL, UNCLEAR, "none of its"),
+        (True, LEVEL, UNCLEAR, "do not find its printed lead over CoTASP."),
+        (True, UNCLEAR, BEHIND, "lead over PackNet, EWC, ClonEx-SAC and MTL+PopArt."),
         (True, UNCLEAR, UNCLEAR, "not yet confirm"),
         (False, AHEAD, AHEAD, "We do not find"),
     ],
