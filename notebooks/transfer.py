@@ -25,9 +25,8 @@ from ssde.book import sentences
 study = book.Study(book.check_parameters(globals()), "transfer")
 main, found = study.setting("cw10-v1", "matched"), claims.from_runs(study.settings, study.paper, [5])
 book.answer(
-    sentences.transfer(found),
+    sentences.transfer(found, study),
     sentences.claim(sentences.deciding(found, "5b"), "SSDE gains more from them than CoTASP does", "Its lead in FT is"),
-    sentences.as_released(study),
 )
 
 # %% [markdown]

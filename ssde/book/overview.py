@@ -90,7 +90,7 @@ class Overview:
             sentences.forgetting(found, study),
             sentences.rivals(found),
             sentences.independent_agents(study),
-            sentences.transfer(found),
+            sentences.transfer(found, study),
             sentences.utilization(found),
         )
         return [point for point in points if point]

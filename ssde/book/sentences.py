@@ -97,8 +97,16 @@ def rivals(findings: Iterable[Finding]) -> Point:
     return claim(deciding(findings, "3"), statement, "Its lead in final success is", *labels)
 
 
-def transfer(findings: Iterable[Finding]) -> Point:
-    return claim(deciding(findings, "5a"), "earlier tasks help SSDE learn later ones", "Its forward transfer, FT, is")
+def transfer(findings: Iterable[Finding], study: Study) -> Point:
+    """The paper's number came from its authors' code, so ours for that code follows."""
+    statement = "earlier tasks help SSDE as printed to learn later ones"
+    lead, numbers = claim(deciding(findings, "5a"), statement, "Its forward transfer, FT, is")
+    setting = study.having("ssde-released", "single-task")
+    released = setting.find("ssde-released") if setting else None
+    if setting and released and (gain := metrics.forward_transfer(released, setting.at_preset)):
+        numbers += f" With what its authors' code adds, FT is {gain.estimate.text()} "
+        numbers += f"{source_of(setting, gain.estimate.n)}."
+    return lead, numbers.strip()
 
 
 def independent_agents(study: Study) -> Point | None:
@@ -125,13 +133,10 @@ def as_released(study: Study) -> Point | None:
     groups = [group for name in ("ssde-released", "cotasp", "packnet") if (group := setting.find(name))]
     ours, *others = (metrics.performance(group).per_seed for group in groups)
     cotasp, packnet = (intervals.difference(ours, theirs).text() for theirs in others)
-    seeds, transfer = min(len(group.runs) for group in groups), ""
-    if gain := metrics.forward_transfer(groups[0], setting.at_preset):
-        seeds, transfer = min(seeds, gain.estimate.n), f", and its FT is {gain.estimate.text()}"
     return (
         "The verdicts are on SSDE as its paper prints it, and its authors' code does more.",
-        f"With those additions, its lead in final success is {cotasp} over CoTASP and {packnet} over PackNet"
-        f"{transfer} {source_of(setting, seeds)}.",
+        f"With those additions, its lead in final success is {cotasp} over CoTASP and {packnet} over PackNet "
+        f"{scale(setting, *groups)}.",
     )
 
 

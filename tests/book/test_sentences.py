@@ -102,12 +102,14 @@ def test_a_table_s_csv_has_each_seed_and_no_formula():
     assert float(row[header.index("P")]) == pytest.approx(run.evaluations["mean_return"].tail(4).mean(), rel=1e-5)
 
 
-def test_the_released_code_is_compared_with_each_rival(tmp_path):
-    def sentence():
-        return sentences.as_released(book.Study(book.check_parameters({"results": tmp_path}), "transfer"))
+def test_the_released_code_is_compared_with_each_rival_and_with_fresh_agents(tmp_path):
+    def study():
+        return book.Study(book.check_parameters({"results": tmp_path}), "transfer")
 
-    for method, success in {"ssde": 0.1, "cotasp": 0.5, "packnet": 0.9, "ssde-released": 0.8}.items():
-        assert sentence() is None
+    for method, success in {"single-task": 0.6, "cotasp": 0.5, "packnet": 0.9, "ssde-released": 0.8}.items():
+        assert sentences.as_released(study()) is None and sentences.transfer([], study())[1] == ""
         folder = tmp_path / "cw10-v1/matched" / method / "seed0"
         write_record(folder, [[success]] * 10, method=method, sequence="cw10-v1", preset="matched")
-    assert sentence()[1].endswith("is 0.30 over CoTASP and -0.10 over PackNet (cw10-v1, matched; 1 seed).")
+    where = "(cw10-v1, matched; 1 seed)."
+    assert sentences.as_released(study())[1].endswith(f"is 0.30 over CoTASP and -0.10 over PackNet {where}")
+    assert sentences.transfer([], study())[1].endswith(f"FT is 0.50 {where}")  # (0.8 - 0.6) / (1 - 0.6)
