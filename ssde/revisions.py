@@ -31,6 +31,10 @@ REVISIONS = {
     "method/mtl-popart": 1,
     "method/csp": 1,
     "method/rewire": 1,
+    "method/reset-distill": 1,
+    "method/progressive": 1,
+    "method/componet": 1,
+    "method/recall": 1,
     # `ssde grapa`: its networks and training, its reading and splitting of images, and its methods.
     "learner/images": 1,
     "benchmark/images": 1,

@@ -31,6 +31,10 @@ METHODS = {
     "mtl-popart": "mtl_popart:MultiTaskPopArt",
     "csp": "csp:Csp",
     "rewire": "rewire:Rewire",
+    "reset-distill": "reset_distill:ResetDistill",
+    "progressive": "progressive:Progressive",
+    "componet": "componet:CompoNet",
+    "recall": "recall:Recall",
 }
 """Each built-in name, with its module in this folder and its class."""
 REFERENCE = "single-task"

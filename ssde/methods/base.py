@@ -9,7 +9,7 @@ from flax import struct
 
 from ssde.config.run_settings import RunSettings
 from ssde.config.schema import Section
-from ssde.nn.actor import Network
+from ssde.nn.actor import AnyNetwork
 from ssde.sac.agent import Agent, size
 from ssde.sac.hooks import CLASS_FIELD, Hooks, Spec, Tree
 from ssde.sac.replay import Buffer
@@ -37,7 +37,7 @@ class Context:
     """Draw from this alone, so that a run repeats and resumes."""
     log: Callable[[str, float], None]
     """Adds a row to `diagnostics.csv`."""
-    try_out: Callable[[Network], float]
+    try_out: Callable[[AnyNetwork], float]
     """The summed reward of a short trial of a network on this task. For `end_task`; see `Method.trial_count`."""
 
     @property
@@ -105,7 +105,7 @@ class Method(Hooks):
         """Whether `explorers` go on acting once the warm-up is over. Learning begins all the same."""
         return False
 
-    def explorers(self, params: Tree, context: Context) -> Sequence[Network]:
+    def explorers(self, params: Tree, context: Context) -> Sequence[AnyNetwork]:
         """The networks of a warm-up episode. One is drawn at each decision; empty means uniform actions."""
         return ()
 
@@ -117,7 +117,7 @@ class Method(Hooks):
         """Called before the task's closing evaluation. It may retrain or roll back."""
         return self, agent
 
-    def policy(self, params: Tree, task: int) -> Network:
+    def policy(self, params: Tree, task: int) -> AnyNetwork:
         """The network that is evaluated on `task` and stored, whether that task is past, current or to come."""
         return self.network(params, task, NO_KEY)
 

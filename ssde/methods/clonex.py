@@ -1,16 +1,16 @@
 """ClonEx-SAC (Wolczyk et al., 2022)."""
 
 from collections.abc import Sequence
-from typing import NamedTuple, Self
+from typing import Self
 
-import jax.numpy as jnp
 import numpy as np
 from pydantic import Field
 
 from ssde.config.schema import Section
 from ssde.methods.base import Context, Method
+from ssde.methods.cloning import Demonstration, divergence, empty_memory, labelled, recalled
 from ssde.methods.memory import Memory
-from ssde.nn.actor import Array, Network, gaussian
+from ssde.nn.actor import AnyNetwork, Array
 from ssde.sac.agent import Agent
 from ssde.sac.hooks import Actor
 
@@ -23,13 +23,6 @@ class ClonExOptions(Section):
     """Weight of the cloning loss."""
     memory: int = Field(10_000, ge=1, le=1_000_000)
     """States kept of each task."""
-
-
-class Demonstration(NamedTuple):
-    observation: Array
-    task: Array
-    mean: Array
-    std: Array
 
 
 class ClonEx(Method):
@@ -50,22 +43,18 @@ class ClonEx(Method):
 
     def penalty(self, params: Actor, task: Array, key: Array) -> Array:
         """KL(stored || current) on a batch of stored states."""
-        old = self.memory.sample(key, self.spec.sac.batch_size)
-        mean, std = self.distribution(params, old.observation, old.task, key)
-        old_std = jnp.where(self.memory.filled > 0, old.std, 1)
-        divergence = jnp.log(std / old_std) + (old_std**2 + (old.mean - mean) ** 2) / (2 * std**2) - 0.5
-        return (self.memory.filled > 0) * self.options.coefficient * divergence.sum(-1).mean()
+        old = recalled(self.memory, key, self.spec.sac.batch_size)
+        each = divergence((old.mean, old.std), self.distribution(params, old.observation, old.task, key))
+        return (self.memory.filled > 0) * self.options.coefficient * each.sum(-1).mean()
 
     def begin_task(self, agent: Agent, context: Context) -> tuple[Self, Agent]:
-        memory = self.memory
-        if context.task == 0:
-            memory = Memory.empty(self._demonstrations(agent, context), self.spec.tasks * self.options.memory)
+        memory = self.memory if context.task else empty_memory(self.spec, self.options.memory)
         return self.replace(memory=memory, trials=((),) * context.task), agent
 
     def still_exploring(self) -> bool:
         return bool(self.trials) and sum(map(len, self.trials)) < len(self.trials) + FEWEST_BEST_EPISODES
 
-    def explorers(self, params: Actor, context: Context) -> Sequence[Network]:
+    def explorers(self, params: Actor, context: Context) -> Sequence[AnyNetwork]:
         return [self.policy(params, self.explorer())] if self.trials else []
 
     def explorer(self) -> int:
@@ -87,6 +76,4 @@ class ClonEx(Method):
         return self.memory.filled
 
     def _demonstrations(self, agent: Agent, context: Context) -> Demonstration:
-        kept = context.buffer.subset(context.rng, self.options.memory, context.task)
-        network = self.policy(agent.actor.params, context.task)
-        return Demonstration(kept.observation, kept.task, *gaussian(network, self.spec.form, kept.observation))
+        return labelled(self.policy(agent.actor.params, context.task), context, self.options.memory)

@@ -18,13 +18,13 @@ from ssde.allocation.ownership import trainable_by_unit
 from ssde.allocation.subnetwork import gather, padded_width, scatter
 from ssde.config.run_settings import RunSettings
 from ssde.config.schema import Section
-from ssde.methods.base import NO_KEY, Context, Method
+from ssde.methods.base import Context, Method
 from ssde.methods.distil import distil
 from ssde.methods.gates import gated
 from ssde.nn.actor import Array, Layer, Layers, Network
 from ssde.nn.padding import pad
 from ssde.sac.agent import Agent
-from ssde.sac.hooks import Actor, Hooks, Spec, Tree
+from ssde.sac.hooks import Actor, Spec, Tree
 
 
 class CoTaspOptions(Section):
@@ -132,7 +132,7 @@ class CoTasp(Method):
         )
 
     def _full(self, task: int) -> Layers:
-        return Hooks.network(self, self.actor, task, NO_KEY).layers
+        return self.actor.network(task).layers
 
     def _with_trained(self, params: Prompted) -> Self:
         """The method with the current task's weights and prompts scattered back."""

@@ -11,7 +11,7 @@ from ssde.allocation.capacity import utilization
 from ssde.allocation.ownership import trainable_by_unit
 from ssde.allocation.subnetwork import gather
 from ssde.config.schema import Section
-from ssde.methods.base import NO_KEY, Context, Method
+from ssde.methods.base import Context, Method
 from ssde.methods.gates import gated
 from ssde.nn.actor import Array, Layer, Network
 from ssde.sac.agent import Agent
@@ -68,7 +68,7 @@ class Hat(Method):
         return _gate(jnp.clip(params.embeddings[task], -CLIP, CLIP), self.slope, self.options.max_slope)
 
     def network(self, params: Gated, task: Array, key: Array) -> Network:
-        return gated(super().network(params.actor, task, key).layers, self.gates(params, task))
+        return gated(params.actor.network(task).layers, self.gates(params, task))
 
     def penalty(self, params: Gated, task: Array, key: Array) -> Array:
         """The mean gate of the units that no earlier task uses."""
@@ -98,4 +98,4 @@ class Hat(Method):
 
     def policy(self, params: Gated, task: int) -> Network:
         """With the gates fully hard, which is what makes freezing exact."""
-        return Network(gather(super().network(params.actor, task, NO_KEY).layers, params.embeddings[task] > 0))
+        return Network(gather(params.actor.network(task).layers, params.embeddings[task] > 0))

@@ -39,7 +39,7 @@ class PackNet(Method):
         """Task k sees the weights of tasks 1 to k. The unused ones are 0."""
         pairs = zip(params.trunk, self.owners, strict=True)
         trunk = tuple(layer._replace(weight=layer.weight * (owner <= task)) for layer, owner in pairs)
-        return super().network(params._replace(trunk=trunk), task, key)
+        return params._replace(trunk=trunk).network(task)
 
     def trainable(self, updates: Array) -> Actor:
         head = np.arange(self.spec.tasks) == self.task

@@ -17,4 +17,6 @@ class Reservoir(Method):
     def check(cls, plan: RunSettings) -> None:
         needed = plan.total_steps // plan.protocol.action_repeat
         if plan.sac.buffer_size < needed:
-            raise UserError(f"reservoir keeps every transition, so this run needs sac.buffer_size={needed} or more.")
+            raise UserError(
+                f"{plan.method} keeps every transition, so this run needs sac.buffer_size={needed} or more."
+            )

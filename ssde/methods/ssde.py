@@ -13,7 +13,7 @@ from ssde.config.run_settings import RunSettings
 from ssde.methods.base import Context
 from ssde.methods.ssde_options import SsdeOptions
 from ssde.methods.subnetworks import SubnetworkMethod
-from ssde.nn.actor import ActorConfig, Array, Layer, Layers, Network, hidden_layers
+from ssde.nn.actor import ActorConfig, AnyNetwork, Array, Layer, Layers, Network, hidden_layers
 from ssde.sac.agent import Agent, TrainState
 
 RECENT = 1000
@@ -27,7 +27,7 @@ def effective_weight(weight: Array, trainable: Array, frozen: Array, beta: Array
     return weight * (trainable + beta * frozen)
 
 
-def sensitivity_scores(network: Network, config: ActorConfig, x: np.ndarray) -> list[np.ndarray]:
+def sensitivity_scores(network: AnyNetwork, config: ActorConfig, x: np.ndarray) -> list[np.ndarray]:
     """Equation 8: s_i = E |y_i(x + Delta) - y_i(x)|, over the mean of that in unit i's layer."""
     delta = SHIFT * x.mean(axis=0)
     pairs = zip(hidden_layers(network, config, x + delta), hidden_layers(network, config, x), strict=True)

@@ -9,7 +9,7 @@ from jax.flatten_util import ravel_pytree
 from pydantic import Field
 
 from ssde.config.schema import Section
-from ssde.methods.base import NO_KEY, Context, Method
+from ssde.methods.base import Context, Method
 from ssde.nn.actor import Array, Network
 from ssde.sac.agent import Agent
 from ssde.sac.hooks import Actor
@@ -64,4 +64,4 @@ class Vcl(Method):
 
     def policy(self, params: Posterior, task: int) -> Network:
         """The mean weights, as evaluation takes the mean action."""
-        return super().network(params.mean, task, NO_KEY)
+        return params.mean.network(task)

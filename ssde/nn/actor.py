@@ -1,6 +1,6 @@
 """The policy network. The same code learns in JAX and acts in NumPy: `xp` is either module."""
 
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, Protocol
 
 import numpy as np
 
@@ -28,7 +28,7 @@ class Mixture(NamedTuple):
 
 
 class Network(NamedTuple):
-    """An ordinary dense network. Whatever a method does, a task's policy comes down to one of these."""
+    """An ordinary dense network. Under most methods, a task's policy comes down to one of these."""
 
     layers: tuple[Layer, ...]
     """The hidden layers, then the head: the means' columns, then the standard deviations'."""
@@ -47,6 +47,18 @@ class ActorConfig(NamedTuple):
     @classmethod
     def of(cls, sac: Any) -> "ActorConfig":
         return cls(*(getattr(sac, name) for name in cls._fields))
+
+
+class Composite(Protocol):
+    """A policy made of several networks. `ssde.nn.composite` has the kinds that can be stored."""
+
+    def hidden_layers(self, form: ActorConfig, x: Array, xp: Any) -> list[tuple[Array, Array]]:
+        """Those of the task's own network."""
+
+    def head_output(self, form: ActorConfig, x: Array, xp: Any) -> Array: ...
+
+
+AnyNetwork = Network | Composite
 
 
 def normalise(z: Array, active: Array | None = None, xp: Any = np) -> Array:
@@ -71,23 +83,38 @@ def affine(layer: Layer, x: Array) -> Array:
     return product + layer.bias
 
 
-def hidden_layers(network: Network, form: ActorConfig, x: Array, xp: Any = np) -> list[tuple[Array, Array]]:
+def activation(z: Array, index: int, form: ActorConfig, active: Array | None = None, xp: Any = np) -> Array:
+    """The output of hidden layer `index`."""
+    return xp.tanh(normalise(z, active, xp)) if index == 0 and form.actor_norm else leaky_relu(z, xp)
+
+
+def hidden_layers(network: AnyNetwork, form: ActorConfig, x: Array, xp: Any = np) -> list[tuple[Array, Array]]:
     """Each hidden layer's pre-activation and output."""
+    if not isinstance(network, Network):
+        return network.hidden_layers(form, x, xp)
     values = []
     for index, layer in enumerate(network.layers[:-1]):
         z = affine(layer, x)
-        x = xp.tanh(normalise(z, network.active, xp)) if index == 0 and form.actor_norm else leaky_relu(z, xp)
+        x = activation(z, index, form, network.active, xp)
         values.append((z, x))
     return values
 
 
-def gaussian(network: Network, form: ActorConfig, x: Array, xp: Any = np) -> tuple[Array, Array]:
-    """The mean and standard deviation of the action before its tanh."""
+def head_output(network: AnyNetwork, form: ActorConfig, x: Array, xp: Any = np) -> Array:
+    """The means' columns, then the standard deviations', before either is squashed."""
+    if not isinstance(network, Network):
+        return network.head_output(form, x, xp)
     head = network.layers[-1]
     actions = head.bias.shape[-1] // 2
     if not form.mean_bias:
         head = head._replace(bias=head.bias * (xp.arange(2 * actions) >= actions))
-    out = affine(head, hidden_layers(network, form, x, xp)[-1][1])
+    return affine(head, hidden_layers(network, form, x, xp)[-1][1])
+
+
+def gaussian(network: AnyNetwork, form: ActorConfig, x: Array, xp: Any = np) -> tuple[Array, Array]:
+    """The mean and standard deviation of the action before its tanh."""
+    out = head_output(network, form, x, xp)
+    actions = out.shape[-1] // 2
     mean, raw = out[..., :actions], xp.tanh(out[..., actions:])
     std = xp.log1p(xp.exp(2 * raw)) if form.std_range == "narrow" else xp.exp(2.5 * raw - 1.5)
     return xp.tanh(mean) if form.double_tanh else mean, std

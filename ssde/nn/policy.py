@@ -5,18 +5,20 @@ import json
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 
 from ssde.errors import UserError
 from ssde.files import read_arrays, replacing
-from ssde.nn.actor import ActorConfig, Layer, Network, gaussian
+from ssde.nn.actor import ActorConfig, AnyNetwork, Layer, Network, gaussian
+from ssde.nn.composite import pack, unpack
 from ssde.nn.features import features
 
 
 @dataclass(frozen=True)
 class Policy:
-    network: Network
+    network: AnyNetwork
     form: ActorConfig
     features: str
     observation_size: int
@@ -48,18 +50,22 @@ class Policy:
     def load(cls, path: Path) -> "Policy":
         arrays = read_arrays(path, "Restore it from a copy, or run again in a new folder.")
         about = json.loads(str(arrays["about"]))
-        layers = tuple(Layer(arrays[f"weight{i}"], arrays[f"bias{i}"]) for i in range(about["layers"]))
-        network = Network(layers, arrays.get("active"))
+        if "structure" in about:
+            network = unpack(about["structure"], arrays)
+        else:
+            layers = tuple(Layer(arrays[f"weight{i}"], arrays[f"bias{i}"]) for i in range(about["layers"]))
+            network = Network(layers, arrays.get("active"))
         return cls(network, ActorConfig(**about["form"]), about["features"], about["observation_size"])
 
     def _arrays(self) -> dict[str, np.ndarray]:
-        about = {
-            "layers": len(self.network.layers),
-            "form": self.form._asdict(),
-            "features": self.features,
-            "observation_size": self.observation_size,
-        }
-        arrays = {"about": np.array(json.dumps(about))}
-        for index, layer in enumerate(self.network.layers):
-            arrays |= {f"weight{index}": layer.weight, f"bias{index}": layer.bias}
-        return arrays if self.network.active is None else arrays | {"active": self.network.active}
+        network = self.network
+        arrays: dict[str, np.ndarray] = {}
+        if isinstance(network, Network):
+            about: dict[str, Any] = {"layers": len(network.layers)}
+            for index, layer in enumerate(network.layers):
+                arrays |= {f"weight{index}": layer.weight, f"bias{index}": layer.bias}
+            arrays |= {} if network.active is None else {"active": network.active}
+        else:
+            about = {"structure": pack(network, arrays)}
+        about |= {"form": self.form._asdict(), "features": self.features, "observation_size": self.observation_size}
+        return {"about": np.array(json.dumps(about))} | arrays

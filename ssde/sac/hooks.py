@@ -9,10 +9,10 @@ import numpy as np
 from flax import struct
 
 from ssde.config.settings import Sac
-from ssde.nn.actor import ActorConfig, Array, Layer, Network, gaussian
+from ssde.nn.actor import ActorConfig, AnyNetwork, Array, Layer, Network, gaussian
 from ssde.nn.initial import HEAD_VARIANCE, new_layer, new_trunk
 from ssde.sac.critic import new_critics, q_value
-from ssde.sac.replay import Batch
+from ssde.sac.replay import Batch, Buffer
 
 Tree = Any
 """Any pytree of arrays."""
@@ -42,6 +42,9 @@ class Actor(NamedTuple):
     def new(cls, rng: np.random.Generator, spec: Spec, width: int) -> "Actor":
         trunk = new_trunk(rng, spec.inputs, width, spec.sac.actor_layers)
         return cls(trunk, new_layer(rng, spec.tasks, width, 2 * spec.actions, variance=HEAD_VARIANCE))
+
+    def network(self, task: Array) -> Network:
+        return Network((*self.trunk, Layer(self.heads.weight[task], self.heads.bias[task])))
 
 
 class Hooks(struct.PyTreeNode):
@@ -74,9 +77,9 @@ class Hooks(struct.PyTreeNode):
         """The parameters that SAC trains, of any structure that `network` understands."""
         return Actor.new(rng, self.spec, self.width)
 
-    def network(self, params: Tree, task: Array, key: Array) -> Network:
+    def network(self, params: Tree, task: Array, key: Array) -> AnyNetwork:
         """The network that acts on `task` while it is being trained."""
-        return Network((*params.trunk, Layer(params.heads.weight[task], params.heads.bias[task])))
+        return Actor.network(params, task)
 
     def distribution(self, params: Tree, observation: Array, task: Array, key: Array) -> tuple[Array, Array]:
         """The action's mean and standard deviation, before tanh."""
@@ -104,6 +107,14 @@ class Hooks(struct.PyTreeNode):
     def condition(self, batch: Batch, key: Array, for_actor: bool) -> Batch:
         """The batch as an update sees it. What is appended to observations reaches `distribution` and `q_values`."""
         return batch
+
+    def sample(self, buffer: Buffer, rng: np.random.Generator, *shape: int) -> Batch:
+        """A batch for each of an array of updates of this shape. This hook alone runs on the host, outside `jit`."""
+        return buffer.sample(rng, *shape, self.spec.sac.batch_size)
+
+    def row_weights(self, task: Array, for_temperature: bool) -> Array:
+        """What each row of a batch counts for in the critics' and the actor's loss, or in the temperature's."""
+        return 1.0
 
     def new_critics(self, rng: np.random.Generator) -> Tree:
         spec = self.spec

@@ -57,7 +57,8 @@ def critic_targets(
 def critic_loss(critics: Tree, hooks: Hooks, batch: Batch, targets: Array) -> Array:
     """The sum over critics of E (Q(s, a) - y)^2."""
     errors = hooks.q_values(critics, batch.observation, batch.action, batch.task) - targets
-    return ((errors / hooks.value_scale(critics, batch.task)) ** 2).mean(-1).sum()
+    each = (errors / hooks.value_scale(critics, batch.task)) ** 2
+    return (hooks.row_weights(batch.task, for_temperature=False) * each).mean(-1).sum()
 
 
 def actor_loss(
@@ -65,11 +66,14 @@ def actor_loss(
 ) -> tuple[Array, Array]:
     """E (alpha log pi(a | s) - Q(s, a)) plus the method's penalty, and the log densities."""
     value, log_density = _act_and_value(hooks, actor, critics, batch.observation, batch.task, noise)
-    loss = (temperatures[batch.task] * log_density - value / hooks.value_scale(critics, batch.task)).mean()
+    each = temperatures[batch.task] * log_density - value / hooks.value_scale(critics, batch.task)
+    loss = (hooks.row_weights(batch.task, for_temperature=False) * each).mean()
     penalty = hooks.penalty(actor, batch.task, noise.key) + hooks.penalty_on(actor, batch, noise.key)
     return loss + penalty, log_density
 
 
-def temperature_loss(log_temperatures: Array, task: Array, log_density: Array, target_entropy: float) -> Array:
+def temperature_loss(
+    log_temperatures: Array, task: Array, log_density: Array, target_entropy: float, weights: Array = 1.0
+) -> Array:
     """alpha (entropy - target): alpha rises while the policy is less random than it should be."""
-    return (jnp.exp(log_temperatures[task]) * (-log_density - target_entropy)).mean()
+    return (weights * (jnp.exp(log_temperatures[task]) * (-log_density - target_entropy))).mean()

@@ -64,7 +64,15 @@ class Buffer:
 
     def sample(self, rng: np.random.Generator, *shape: int) -> Batch:
         """Uniformly, with replacement."""
-        index = rng.integers(len(self), size=shape)
+        return self._take(rng.integers(len(self), size=shape))
+
+    def sample_of(self, tasks: np.ndarray, rng: np.random.Generator, *shape: int) -> Batch:
+        """Batches with one row of each of `tasks`. The tasks must have been added in order, with nothing dropped."""
+        held = self._data.task[: len(self)]
+        first, end = (np.searchsorted(held, tasks.astype(held.dtype), side) for side in ("left", "right"))
+        return self._take(rng.integers(first, end, size=(*shape, len(tasks))))
+
+    def _take(self, index: np.ndarray) -> Batch:
         return Batch(*(column.take(index, axis=0) for column in self._data))
 
     def subset(self, rng: np.random.Generator, count: int, task: int) -> Batch:

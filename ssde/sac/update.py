@@ -66,7 +66,10 @@ def update_actor(hooks: Hooks, rate: Array, agent: Agent, batch: Batch, noise: N
     actor = agent.actor.step(gradient, rate, hooks.trainable(agent.actor.adam.count))
 
     target = hooks.spec.sac.entropy_per_action * hooks.spec.actions
-    gradient = jax.grad(losses.temperature_loss)(agent.log_temperatures.params, batch.task, log_density, target)
+    weights = hooks.row_weights(batch.task, for_temperature=True)
+    gradient = jax.grad(losses.temperature_loss)(
+        agent.log_temperatures.params, batch.task, log_density, target, weights
+    )
     agent = agent._replace(actor=actor, log_temperatures=agent.log_temperatures.step(gradient, rate))
     return agent, loss, -log_density.mean()
 
@@ -103,7 +106,7 @@ def jitted_update(sac: Sac) -> jax.stages.Wrapped:
 def draw(hooks: Hooks, buffer: Buffer, task: int, rng: np.random.Generator, rounds: int = ROUNDS) -> Draws:
     """Sample what one call of `update` needs."""
     lead = rounds, hooks.spec.sac.actor_every
-    batches = buffer.sample(rng, *lead, hooks.spec.sac.batch_size)
+    batches = hooks.sample(buffer, rng, *lead)
     if not hooks.mixes_tasks:
         batches = batches._replace(task=np.full(lead, task, np.int32))
 

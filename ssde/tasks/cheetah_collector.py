@@ -14,7 +14,7 @@ import jax.numpy as jnp
 import numpy as np
 
 from ssde.config.settings import Protocol, Sac
-from ssde.nn.actor import ActorConfig, Array, Layer, Network, gaussian
+from ssde.nn.actor import ActorConfig, AnyNetwork, Array, Layer, Network, gaussian
 from ssde.nn.features import features
 from ssde.nn.padding import pad, pad_to
 from ssde.nn.policy import Policy
@@ -27,7 +27,7 @@ from ssde.tasks.episodes import Episode
 class CompiledPolicy(NamedTuple):
     """A policy as the compiled segment takes it."""
 
-    network: Network
+    network: AnyNetwork
     scale: Array
     """The cheetah's features are its observation times this."""
     uniform: Array
@@ -138,20 +138,18 @@ class CheetahCollector:
         return state, Trajectory(observations[: len(noise) + 1], *rest)
 
     def _compiled_policy(self, policy: Policy | None) -> CompiledPolicy:
-        """Networks are padded to one width, which holds any sub-network that a task is likely to get."""
-        sac = self._sac
-        width = -(-max(sac.dense_width, 3 * sac.sparse_width // 8) // 32) * 32
-        if policy is None:
+        """Dense networks are padded to one width, which holds any sub-network that a task is likely to get."""
+        sac, network = self._sac, policy.network if policy else None
+        if network is None:
             sizes = pairwise([OBSERVATIONS, *[1] * sac.actor_layers, 2 * ACTIONS])
             network = Network(tuple(Layer(np.zeros(size, np.float32), np.zeros(size[1], np.float32)) for size in sizes))
-        else:
-            network = policy.network
-        width = max(width, *(len(layer.bias) for layer in network.layers[:-1]))
-        active = np.ones_like(network.layers[0].bias) if network.active is None else network.active
-        padded = Network(pad(network.layers, width), pad_to(active, (width,)))
-        return CompiledPolicy(
-            padded, features(self._protocol.features, np.ones(OBSERVATIONS)), np.bool_(policy is None)
-        )
+        if isinstance(network, Network):
+            width = -(-max(sac.dense_width, 3 * sac.sparse_width // 8) // 32) * 32
+            width = max(width, *(len(layer.bias) for layer in network.layers[:-1]))
+            active = np.ones_like(network.layers[0].bias) if network.active is None else network.active
+            network = Network(pad(network.layers, width), pad_to(active, (width,)))
+        scale = features(self._protocol.features, np.ones(OBSERVATIONS))
+        return CompiledPolicy(network, scale, np.bool_(policy is None))
 
     def _episode(self, trajectory: Trajectory, index: int, decisions: int) -> Episode:
         observations, (actions, rewards, metres) = (

@@ -6,7 +6,7 @@ import numpy as np
 
 from ssde.config.run_settings import RunSettings
 from ssde.methods.base import Context
-from ssde.nn.actor import ActorConfig, Network, gaussian
+from ssde.nn.actor import ActorConfig, AnyNetwork, gaussian
 from ssde.sac.agent import Agent
 from ssde.sac.hooks import Spec
 from ssde.sac.learning import new_agent
@@ -37,7 +37,7 @@ def context_at(plan: RunSettings, buffer: Buffer, task: int, share: float = 0.0)
     """The context of one long episode that has used `share` of the task's budget."""
     step, rng = round(share * plan.budget(task)), stream(plan.seed, "fixed hooks", task)
 
-    def try_out(network: Network) -> float:
+    def try_out(network: AnyNetwork) -> float:
         observations = buffer.latest(TRANSITIONS).observation
         return float(
             _rewards(observations, np.tanh(gaussian(network, ActorConfig.of(plan.sac), observations)[0]), task).sum()
@@ -56,4 +56,11 @@ def start_of_task(plan: RunSettings, task: int = 0) -> tuple[Any, Agent, Buffer]
         buffer = made_up_buffer(spec, index)
         if index < task:
             method, agent = method.end_task(agent, context_at(plan, buffer, index, 1))
-    return method, agent, buffer
+    return method, agent, buffer if plan.protocol.reset_buffer else _all_tasks(spec, task)
+
+
+def _all_tasks(spec: Spec, last: int) -> Buffer:
+    buffer = Buffer(TRANSITIONS * (last + 1), spec.inputs, spec.actions)
+    for task in range(last + 1):
+        buffer.add(made_up_buffer(spec, task).latest(TRANSITIONS))
+    return buffer

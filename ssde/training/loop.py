@@ -13,7 +13,7 @@ from ssde.config.run_settings import RunSettings
 from ssde.errors import RunError
 from ssde.methods.base import Context, Method, stored_fields
 from ssde.methods.ssde import RECENT, sensitivity_scores
-from ssde.nn.actor import Network
+from ssde.nn.actor import AnyNetwork
 from ssde.nn.features import features
 from ssde.nn.policy import Policy
 from ssde.old_names import upgraded_fields
@@ -36,7 +36,7 @@ def make_spec(plan: RunSettings) -> Spec:
     return Spec(plan.sac, inputs, size.action, len(plan.sequence.tasks))
 
 
-def _unpaid_trial(network: Network) -> float:
+def _unpaid_trial(network: AnyNetwork) -> float:
     raise RunError("context.try_out is for end_task, and no more often than the method's trial_count says.")
 
 
@@ -183,7 +183,7 @@ class Trainer(BaseTrainer):
 
         return _Redrawn(draw) if method.random_weights else [draw()]
 
-    def _policy(self, network: Network) -> Policy:
+    def _policy(self, network: AnyNetwork) -> Policy:
         network = jax.tree.map(lambda leaf: np.ascontiguousarray(leaf, np.float32), network)
         return Policy(network, self.spec.form, self.plan.protocol.features, self.observation_size)
 
@@ -288,12 +288,12 @@ class Trainer(BaseTrainer):
         scores = sensitivity_scores(policy.network, policy.form, x) if len(x) else []
         self.policies.save_units(self.clock.task + 1, self.method.unit_masks(self.agent.actor.params), scores)
 
-    def _trials(self) -> Callable[[Network], float]:
+    def _trials(self) -> Callable[[AnyNetwork], float]:
         """A function that tries out a network, as often as the method has paid for. All trials start alike."""
         task, plan = self.clock.task, self.plan
         paid = iter(range(self.method.trial_count(plan, task)))
 
-        def try_out(network: Network) -> float:
+        def try_out(network: AnyNetwork) -> float:
             if next(paid, None) is None:
                 _unpaid_trial(network)
             rng = stream(plan.seed, "trials", task)

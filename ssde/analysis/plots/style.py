@@ -44,6 +44,10 @@ COLOURS = {
     "grapa-binary": PURPLE,
     "lwf": VERMILION,
     "separate": "#000000",
+    "reset-distill": "#EE7733",
+    "progressive": "#6699CC",
+    "componet": "#997700",
+    "recall": "#EE3377",
 }
 _SPARE = (ORANGE, PURPLE, SKY, "#332288", "#999933", "#882255")
 _STYLES = ("--", ":", "-.", (0, (5, 1, 1, 1, 1, 1)))
