@@ -28,8 +28,11 @@ _PAPER_FORM = {"sac.critics": 2, "sac.double_tanh": True, "sac.mean_bias": False
 _PAPER_FORM |= {"sac.average_tails": True, "sac.n_step": 1, "sac.actor_every": 1, "evaluation.sampled": True}
 CASES: dict[str, Any] = {
     **{name: ssde.Config(name, "cw3", "smoke", 0, _SHORT) for name in METHODS},
-    # Its cloning gradient starts as pure rounding, which Adam turns into full steps unless it is far below epsilon.
-    "clonex": ssde.Config("clonex", "cw3", "smoke", 0, _SHORT | {"clonex.coefficient": 1e-5}),
+    # A cloning gradient starts as pure rounding, which Adam turns into full steps unless it is far below epsilon.
+    **{
+        name: ssde.Config(name, "cw3", "smoke", 0, _SHORT | {f"{section}.coefficient": 1e-5})
+        for name, section in (("clonex", "clonex"), ("reset-distill", "distill"), ("recall", "recall"))
+    },
     "v1 rewards": ssde.Config("finetune", FOLDER / "v1.yaml", "smoke", 0, _SHORT),
     "gym": ssde.Config(
         "finetune", FOLDER / "gym.yaml", "smoke", 0, {"steps_per_task": 80, "protocol.action_repeat": 2}

@@ -19,6 +19,8 @@ from ssde.sac.learning import new_agent
 
 
 class ResetDistillOptions(Section):
+    coefficient: float = Field(1.0, ge=0, le=1e9)
+    """Weight of the student's loss on the stored states, against that on the new ones."""
     passes: int = Field(5, ge=1, le=1000)
     """Times that the student goes through a new task's states."""
     memory: int = Field(10_000, ge=1, le=1_000_000)
@@ -74,7 +76,8 @@ class ResetDistill(Method):
         on_new, on_old = (
             gaussian(student.network(each.task), self.spec.form, each.observation, jnp) for each in (new, old)
         )
-        return (divergence((new.mean, new.std), on_new) + divergence(on_old, (old.mean, old.std))).sum(-1).mean()
+        learning, keeping = divergence((new.mean, new.std), on_new), divergence(on_old, (old.mean, old.std))
+        return (learning + self.options.coefficient * keeping).sum(-1).mean()
 
     def parameter_count(self, params: Tree) -> int:
         return size(self.student)
