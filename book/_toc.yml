@@ -20,6 +20,13 @@ parts:
       - file: notebooks/dormancy
       - file: notebooks/brax
       - file: notebooks/cost
+      - file: notebooks/scale
+  - caption: Beyond the paper
+    chapters:
+      - file: notebooks/rivals
+      - file: notebooks/critic
+      - file: notebooks/size
+      - file: notebooks/advice
   - caption: How we checked it
     chapters:
       - file: notebooks/tasks

@@ -1,14 +1,20 @@
-# Table 4: SSDE without each of its parts; and SSDE as printed against SSDE as released.
+# Table 4: SSDE without each of its parts; two controls; and SSDE as printed against SSDE as released.
 methods: [ssde]
 sequences: [easy10]
 preset: quick
 seeds: [0, 1, 2]
 references: false
 groups:
-  - methods: [ssde, ssde-released]
+  - &study
     sequences: [cw10-v1]
     preset: matched
     seeds: [0, 1, 2, 3, 4, 5, 6, 7, 8, 9]
+  - { <<: *study, methods: [ssde-released] }
+  - { <<: *study, grid: { ssde.beta: [0.3, 1], ssde.resets: [true, false] } }
+  - { <<: *study, set: { ssde.task_dictionary: false } }
+  - { <<: *study, set: { ssde.score: redo } }
+  - { <<: *study, set: { ssde.size_matched: true } }
+  - { <<: *study, set: { ssde.shuffle_descriptions: true } }
   - &beta_and_resets
     grid:
       ssde.beta: [0.3, 1]

@@ -18,7 +18,7 @@ out = "runs"
 
 # %% tags=["remove-input"]
 from ssde import book
-from ssde.analysis import claims, intervals, metrics
+from ssde.analysis import claims, intervals, metrics, tables
 from ssde.analysis.paper import ABLATIONS
 from ssde.analysis.plots.comparisons import seed_dots
 from ssde.book import sentences
@@ -61,6 +61,24 @@ for setting in (main, *study.others(main)):
         )
 
 # %% [markdown]
+# ## Two controls
+#
+# The paper has neither. Without its own dictionary a task also has fewer units, so the first control gives it as many
+# as before, from the shared dictionary alone (`ssde.size_matched=true`). The second hands each task another task's
+# description (`ssde.shuffle_descriptions=true`). If that does as well, the descriptions contribute nothing.
+
+# %% tags=["remove-input"]
+whole = main.find("ssde")
+controls = {
+    "one dictionary, as many units": main.find("ssde", {"ssde.size_matched": True}),
+    "shuffled descriptions": main.find("ssde", {"ssde.shuffle_descriptions": True}),
+}
+if whole and any(controls.values()):
+    book.show(book.Table(tables.leads(whole, controls), f"SSDE's lead over each control: {main}", study.seeds(main)))
+else:
+    book.not_run("The controls")
+
+# %% [markdown]
 # ## As printed against as released
 #
 # The authors' code does [several things that the paper does not
@@ -94,7 +112,7 @@ for setting in study.settings:
             few < many / 2,
             f"Taking out a task's own dictionary also takes away most of its room. A task then trains {few:,.0f} "
             f"weights on average, in place of {many:,.0f} {sentences.scale(setting, whole, shared)}. So that row "
-            "measures size as well as the way of choosing units.",
+            "measures size as well as the way of choosing units. The first control tells the two apart.",
         )
         if never := setting.find("ssde", ABLATIONS["SSDE w/o dormant"]):
             reached = metrics.performance(never).estimate

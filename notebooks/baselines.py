@@ -26,7 +26,7 @@ from ssde.analysis import metrics
 from ssde.methods import METHODS, find_method
 from ssde.training.plan import Config
 
-given = book.check_parameters(globals())
+study = book.Study(book.check_parameters(globals()), "coefficients", "coefficients_matched")
 rows = [["method", "idea", "uses", "actor", "old tasks"]]
 for name, kind in map(find_method, METHODS):
     actor, promise = "wide" if kind.sparse else "narrow", "never change" if kind.never_forgets else "may change"
@@ -67,31 +67,31 @@ book.Table(rows, "Every built-in method", cards=True)
 
 
 # %% tags=["remove-input"]
-def show_search(study, preset):
+def show_search(setting, preset):
     rows = [["method", "coefficient", "n", "P", "F", "AUC", ""]]
-    for method, tried in study.search("coefficient").items():
+    for method in study.asked(setting):
         used = Config(method, preset=preset).resolve().options.coefficient
-        for value, group in tried.items():
+        for value, group in study.along(setting, method, "coefficient").items():
             measures = metrics.performance, metrics.forgetting, metrics.area
             cells = [measure(group).estimate.text() if group else "-" for measure in measures]
             rows.append(
                 [method, f"{value:g}", str(len(group.runs) if group else 0), *cells, "in use" * (value == used)]
             )
-    book.show(book.Table(rows, f"The search for the {preset} preset: {study.settings[0]}", study.seeds()))
+    book.show(book.Table(rows, f"The search for the {preset} preset: {setting}", study.seeds(setting)))
 
 
-show_search(book.Study(given, "coefficients"), "quick")
+show_search(study.setting("cw3", "quick"), "quick")
 
 # %% [markdown]
 # The main comparison has harder tasks and the v1 rewards, so its `matched` preset has a search of its own: on hammer,
 # faucet-close and push-back, with `laptop`'s learner at `matched`'s budget. A grid grows until its best value is inside
-# it. A method keeps its default until its search is run.
+# it.
 
 # %% tags=["remove-input"]
-show_search(book.Study(given, "coefficients_matched"), "matched")
+show_search(study.setting("tuning-v1", "laptop"), "matched")
 
 # %% [markdown]
 # ## Rerun this chapter
 
 # %% tags=["remove-input"]
-book.Study(given, "coefficients", "coefficients_matched").rerun("baselines")
+study.rerun("baselines")

@@ -26,7 +26,7 @@ from ssde.tasks.sequences import find_sequence
 
 study = book.Study(book.check_parameters(globals()), "brax")
 (setting,) = study.settings
-order, found = ("csp", "rewire", "ssde", "single-task"), cheetahs.findings(study.settings, study.paper)
+order, found = ("csp", "rewire", "ssde", "ssde-released", "single-task"), cheetahs.findings(study.settings, study.paper)
 groups, seeds = study.finished(setting, order), study.seeds(logged=("speed", "anchors", "rewired_share"))
 book.answer(
     sentences.claim(
@@ -75,6 +75,24 @@ book.Table(rows, "Table 8. A factor on the feet or the torso applies to both mas
 
 # %% tags=["remove-input"]
 book.Table(cheetahs.normalised(study.methods(setting, order), setting, study.paper), f"Table 9: {setting}", seeds)
+
+# %% [markdown]
+# ## Two controls
+#
+# A score above 1 need not come from learning the later tasks, since one gait may serve for all four. The first control
+# trains a fresh agent on the first task, and uses that policy unchanged on the rest. Its performance over a method's is
+# the share of that score which needs no further learning. The second control divides by fresh agents that had five
+# times the steps.
+
+# %% tags=["remove-input"]
+frozen = setting.find("single-task", {"protocol.freeze_after": 1})
+longer = setting.find("single-task", {"steps_per_task": 1_000_000})
+if frozen or longer:
+    rows = cheetahs.controls(study.finished(setting, order[:-1]), frozen, longer, setting)
+    about = f" The longer reference has {len(longer.runs)} seeds." if longer else ""
+    book.show(book.Table(rows, f"The controls: {setting}.{about}", seeds))
+else:
+    book.not_run("The controls")
 
 # %% [markdown]
 # ## Figure 11: every task, all along the run

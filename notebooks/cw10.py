@@ -26,6 +26,7 @@ from ssde.analysis import claims, metrics, tables
 from ssde.analysis.comparison import comparison
 from ssde.analysis.paper import TABLE_3
 from ssde.analysis.plots import comparisons, curves
+from ssde.analysis.ranking import ranking
 from ssde.book import sentences
 
 study = book.Study(book.check_parameters(globals()), "cw10")
@@ -83,6 +84,23 @@ def show_scores(setting, groups, title):
 
 # %% tags=["remove-input"]
 show_scores(v1, study.rows(v1, TABLE_3), "Table 3")
+
+# %% [markdown]
+# ## Our order against the paper's
+#
+# Spearman's rank correlation is 1 if two orders agree, 0 if they are unrelated, and -1 if one is the other reversed.
+
+# %% tags=["remove-input"]
+if order := ranking(v1, study.paper):
+    book.picture(
+        comparisons.two_orders(order.printed, order.ours, f"{v1}; {order.seeds} or more seeds"),
+        "cw10-order",
+        "Two lists of methods from best to worst, the paper's and ours, joined by lines",
+        caption=f"Over the {len(order.ours)} of Table 3's {len(TABLE_3)} methods that we have run, the rank correlation "
+        f"is {order.correlation:.2f}. Neighbours whose intervals overlap may change places with other seeds.",
+    )
+else:
+    book.not_run("Three or more of its methods")
 
 # %% [markdown]
 # ## Table 2: the later rewards
@@ -179,7 +197,7 @@ if all(four := [v1.find(method) for method in ("ssde", "cotasp", "single-task", 
     task = (rates[0] - rates[1]).argmin()
     ours, rival, fresh, released = rates[:, task]
     book.conclusion(
-        max(ours, fresh) < min(rival, released) - 0.2,
+        max(ours, fresh) < min(rival, released) - 0.3,
         f"SSDE falls furthest behind CoTASP on {four[0].tasks[task]}, with {ours:.2f} against {rival:.2f} "
         f"{sentences.scale(v1, *four)}. A fresh agent finds that task hard too, and reaches {fresh:.2f}. SSDE as "
         f"released reaches {released:.2f}, so something that the paper leaves out matters here. Like CoTASP, the "

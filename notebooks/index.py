@@ -26,7 +26,7 @@ data = None  # the folder of GRAPA's images, for training
 
 # %% tags=["remove-input"]
 from ssde import book
-from ssde.book import animation, sentences
+from ssde.book import animation
 from ssde.book.overview import Overview
 
 overview = Overview(book.check_parameters(globals()))
@@ -39,13 +39,13 @@ book.picture(
     "transfer, and above 0 it favours SSDE. The paper's stand only beside ours on the same tasks. n counts "
     "seeds. The widest intervals run past the edge.",
 )
-if released := sentences.as_released(overview.study):
-    book.show(book.Text(" ".join(released)))
+for point in overview.qualifications():
+    book.show(book.Text(" ".join(point)))
 
 # %% [markdown]
 # **Our scale is smaller.** The paper trains each task for a million steps in a simulator from 2020; we train for a
 # fifth of that or less, with smaller networks, in today's. So we can test which method comes out ahead and why, but it
-# stays open whether the paper's success rates, and its leads, appear at its full scale.
+# stays open whether the paper's success rates, and its leads, appear at [its full scale](scale.ipynb).
 #
 # ## One network, ten tasks
 #
@@ -69,6 +69,7 @@ book.show(overview.table())
 # ## Where to go next
 #
 # - To find our version of one of the paper's tables or figures, see [the map](../map.md).
+# - To choose a method for your own problem, see [What should you use?](advice.ipynb)
 # - To judge how far to trust this, see [the differences from the paper](../differences.md).
 # - To run it, [get the code](../code.md). The [quickstart](quickstart.ipynb) trains SSDE in a minute or two, and you
 #   can [test your own method](../guide/own-method.md) against the book's runs.

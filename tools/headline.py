@@ -6,7 +6,6 @@ from pathlib import Path
 
 from ssde.book.overview import Overview
 from ssde.book.parameters import check_parameters
-from ssde.book.sentences import as_released
 
 README = Path(__file__).parents[1] / "README.md"
 _BLOCK = re.compile(r"(?<=<!-- headline -->\n).*(?=<!-- end of headline -->)", re.DOTALL)
@@ -14,7 +13,7 @@ _BLOCK = re.compile(r"(?<=<!-- headline -->\n).*(?=<!-- end of headline -->)", r
 
 def answer() -> str:
     overview = Overview(check_parameters({}))
-    found = filter(None, [*overview.points(), as_released(overview.study)])
+    found = overview.points() + overview.qualifications()
     points = (textwrap.fill(f"- **{lead}** {rest}", 120, subsequent_indent="  ") for lead, rest in found)
     return "\n".join([f"**{overview.answer()}**", "", *points, ""])
 

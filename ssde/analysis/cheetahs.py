@@ -29,6 +29,19 @@ def normalised(groups: Mapping[str, Group | None], setting: Setting, paper: Pape
     return with_printed(rows, printed)
 
 
+def controls(groups: Mapping[str, Group], frozen: Group | None, longer: Group | None, setting: Setting) -> Rows:
+    """What the first task's policy, `frozen`, and single-task runs that train `longer`, make of each performance."""
+    rows = [["method", "n", "performance", "the frozen policy's share of it", "against a longer reference"]]
+    for label, group in (dict(groups) | ({"First task's policy, frozen": frozen} if frozen else {})).items():
+        found = (
+            returns.normalised(group, setting.groups)["performance"],
+            returns.reused_share(group, frozen, setting.groups) if frozen and group is not frozen else None,
+            returns.performance_against(group, longer) if longer else None,
+        )
+        rows.append([label, count(group), *(each.text() if each else MISSING for each in found)])
+    return rows
+
+
 def as_printed(paper: Paper, sequence: str) -> Rows:
     """The paper's own Table 9."""
     rows = [["method", *returns.NAMES]]

@@ -105,7 +105,7 @@ def _lead(name: str, label: str, ssde: Group, rival: Group, setting: Setting, pa
     """SSDE's P minus that of a rival whom the paper calls `label`; then, as evidence, the same in AUC."""
     gap = intervals.infer(np.subtract, *(metrics.performance(group).per_seed for group in (ssde, rival)))
     printed = paper.gap("ssde", label, "P", setting.sequence)
-    yield judged(name, f"P over {label}", gap, printed, setting, (ssde, rival))
+    yield judged(name, f"P over {label}", gap, printed, setting, (ssde, rival))._replace(rival=label)
     if (ours := metrics.area(ssde)) and (theirs := metrics.area(rival)):
         areas = intervals.difference(ours.per_seed, theirs.per_seed)
         yield beside(judged(name, f"AUC over {label}", areas, None, setting, (ssde, rival)))._replace(paper="-")

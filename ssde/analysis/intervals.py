@@ -23,6 +23,13 @@ class Estimate(NamedTuple):
     def all_equal(self) -> bool:
         return self.low is None and self.n >= FEWEST_SEEDS
 
+    @property
+    def side(self) -> int:
+        """1 if it is clearly above 0, -1 if clearly below, and otherwise 0. Equal seeds count by their sign."""
+        if self.low is None or self.high is None:
+            return int(np.sign(round(self.value, 9))) if self.all_equal else 0
+        return (self.low > 0) - (self.high < 0)
+
     def text(self, digits: int = 2) -> str:
         value, low, high = (None if x is None else f"{round(x, digits) + 0:.{digits}f}" for x in self[:3])
         if self.all_equal:
@@ -81,6 +88,15 @@ def mean(per_seed: np.ndarray) -> Estimate:
 def difference(ours: np.ndarray, theirs: np.ndarray) -> Estimate:
     """Welch's interval."""
     return estimate(np.subtract, ours, theirs)
+
+
+def two_factors(*cells: np.ndarray) -> tuple[Estimate, Estimate, Estimate]:
+    """The main effects of two changes and their interaction, from runs with neither, the first, the second and both."""
+    return (
+        estimate(lambda neither, first, second, both: (first - neither + both - second) / 2, *cells),
+        estimate(lambda neither, first, second, both: (second - neither + both - first) / 2, *cells),
+        estimate(lambda neither, first, second, both: (both - second) - (first - neither), *cells),
+    )
 
 
 def holm(p_values: Sequence[float]) -> np.ndarray:

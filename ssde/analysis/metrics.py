@@ -49,6 +49,16 @@ def area(group: Group) -> Metric | None:
     return None if group.config["interleaved"] or group.on_images else _plain(group.scores.area)
 
 
+def of_runs(values: np.ndarray | Sequence[float]) -> Metric:
+    """From a figure that a whole run has, one for each seed."""
+    return _plain(np.asarray(values, float)[:, None])
+
+
+def parameters(group: Group) -> Metric:
+    """The numbers that a method needs to act on every task."""
+    return of_runs(group.logged("parameter_count")[:, -1])
+
+
 def by_name(name: str, group: Group, among: Sequence[Group]) -> Metric | None:
     """P, F, FT, AUC or plasticity."""
     plain = {"P": performance, "F": forgetting, "AUC": area, "plasticity": plasticity}

@@ -41,6 +41,9 @@ NAMES = {
 
 TABLE_3 = tuple(NAMES)[: list(NAMES).index("ssde") + 1]
 
+LATER = ("reset-distill", "progressive", "componet", "recall")
+"""The methods for Continual World that the paper does not compare with."""
+
 FAMILIES = {
     "regularisation": ("l2", "ewc", "mas", "vcl"),
     "rehearsal": ("reservoir", "agem", "clonex"),

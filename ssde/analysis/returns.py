@@ -49,6 +49,21 @@ def performance_difference(ours: Group, theirs: Group, among: Sequence[Group]) -
     return intervals.estimate(lambda a, b, r: _share(a - b, r), ours.scores.final, theirs.scores.final, base)
 
 
+def reused_share(group: Group, frozen: Group, among: Sequence[Group]) -> Estimate | None:
+    """The performance of `frozen`, a first task's policy that learns no more, over the group's."""
+    if (match := reference_of(group, among)) is None or (base := _reference_returns(*match)) is None:
+        return None
+    return intervals.estimate(
+        lambda a, b, r: _share(a, r) / _share(b, r), frozen.scores.final, group.scores.final, base
+    )
+
+
+def performance_against(group: Group, reference: Group) -> Estimate | None:
+    """Performance in units of other single-task runs on the same tasks, such as longer ones."""
+    base = _reference_returns(reference, list(range(len(group.tasks))))
+    return None if base is None else intervals.estimate(_share, group.scores.final, base)
+
+
 def _reference_returns(reference: Group, tasks: list[int]) -> np.ndarray | None:
     """Of shape (seeds, tasks), or None if any task's mean is too low to divide by."""
     found = reference.scores.own[:, tasks]

@@ -44,6 +44,19 @@ def scores(groups: Mapping[str, Group | None], setting: Setting, paper: Paper, *
     return with_printed(rows, printed)
 
 
+def leads(ours: Group, others: Mapping[str, Group | None]) -> Rows:
+    """Each labelled group's P and AUC, and how far `ours` is ahead in both."""
+    rows = [["against", "n", "its P", "lead in P", "its AUC", "lead in AUC"]]
+    for label, group in others.items():
+        rows.append([label, count(group)])
+        for measure in (metrics.performance, metrics.area):
+            if group and (theirs := measure(group)) and (own := measure(ours)):
+                rows[-1] += [theirs.estimate.text(), intervals.difference(own.per_seed, theirs.per_seed).text()]
+            else:
+                rows[-1] += [MISSING] * 2
+    return rows
+
+
 def as_printed(paper: Paper, sequence: str) -> Rows:
     """The paper's own Table 3, for one sequence."""
     rows = [["method", "P", "F", "FT"]]

@@ -4,6 +4,7 @@ from collections.abc import Iterable, Mapping
 from typing import NamedTuple
 
 import numpy as np
+from scipy import special
 
 from ssde.analysis import intervals
 from ssde.analysis.intervals import Estimate
@@ -43,6 +44,8 @@ class Finding(NamedTuple):
     """`ours` as numbers, for a comparison."""
     printed: float | None = None
     """The paper's figure for the same tasks, if it has one."""
+    rival: str = ""
+    """The paper's name for the method that SSDE's success is compared with."""
 
     @property
     def name(self) -> str:
@@ -70,6 +73,22 @@ def judge(difference: Estimate, printed: float | None = None) -> str:
     if low > 0:
         return SMALLER if smaller else SUPPORTED
     return REVERSED if high < 0 else NO_GAIN if smaller else INCONCLUSIVE
+
+
+def seeds_to_decide(difference: Estimate, printed: float | None) -> int | None:
+    """Seeds a side with which the interval would clear 0, or `printed`, four times in five. None past 1,000.
+
+    It takes the measured difference and spread for the true ones.
+    """
+    value, low, high, seeds = difference
+    assert low is not None and high is not None
+    n = np.arange(seeds, intervals.MOST_SEEDS + 1)
+    quantile = special.stdtrit(2 * n - 2, (1 + intervals.LEVEL) / 2)
+    error = (high - low) / 2 / quantile[0] * np.sqrt(seeds / n)
+    # The interval holds both while its middle is between `printed` - half its width, and half its width.
+    holds_both = special.ndtr(quantile - value / error) - special.ndtr(((printed or 0) - value) / error - quantile)
+    enough = n[(holds_both <= 1 - intervals.POWER) & (n >= max(FEWEST_SEEDS, seeds + 1))]
+    return int(enough[0]) if len(enough) else None
 
 
 def checkable_digits(difference: Estimate, printed: float | None, fewest: int = 2) -> int:

@@ -16,8 +16,9 @@ from pygments.formatters import HtmlFormatter
 from pygments.lexers import PythonLexer
 
 from ssde.analysis import claims, tables
+from ssde.analysis.intervals import MOST_SEEDS
 from ssde.analysis.text import aligned, no_formula
-from ssde.analysis.verdicts import NOT_RUN, REFUTED, SUPPORTED, Finding, disagreements
+from ssde.analysis.verdicts import INCONCLUSIVE, NOT_RUN, REFUTED, SUPPORTED, Finding, disagreements, seeds_to_decide
 from ssde.book import places
 from ssde.book.terms import linked
 
@@ -172,9 +173,23 @@ def verdicts(findings: Iterable[Finding], *numbers: int, seeds: pd.DataFrame | N
     for each in disagreements(found):
         side = "for" if each.side > 0 else "against"
         caption += f"Unlike the verdict on claim {each.name}, {each.part} on {each.scale} speaks {side} it. "
+    caption += "".join(map(_what_would_decide, found))
     others = [each for each in found if each.evidence]
     more = Table(tables.findings(others), "Other evidence, which decides nothing", seeds, True) if others else None
     return Table(tables.findings(each for each in found if not each.evidence), caption.strip(), seeds, more=more)
+
+
+def _what_would_decide(found: Finding) -> str:
+    """Nothing for runs on other tasks than the study's, which only stand in: no number of those decides a claim."""
+    settings, estimate = places.deciding_settings(), found.estimate
+    sequence, _ = settings.get(found.name) or settings.get(str(found.claim), ("", ""))
+    if found.evidence or found.verdict != INCONCLUSIVE or found.setting[0] != sequence:
+        return ""
+    if estimate is None or estimate.low is None:
+        return ""
+    needed = seeds_to_decide(estimate, found.printed)
+    count = f"about {needed}" if needed else f"over {MOST_SEEDS:,}"
+    return f"To decide claim {found.name} would take {count} seeds a side. "
 
 
 def evidence(findings: Iterable[Finding], seeds: pd.DataFrame | None = None) -> Table:

@@ -14,6 +14,7 @@ from ssde.book import places, sentences, stick_pull
 from ssde.book.display import Table
 from ssde.book.live_masks import Masks
 from ssde.book.parameters import Parameters
+from ssde.book.scale import Scale
 from ssde.book.study import Study
 
 EXPERIMENTS = ("cw10", "cw20", "transfer", "utilization", "ablations", "sensitivity")
@@ -95,6 +96,11 @@ class Overview:
         )
         return [point for point in points if point]
 
+    def qualifications(self) -> list[sentences.Point]:
+        """What a reader should know before trusting `points`."""
+        released = sentences.as_released(self.study)
+        return [*([released] if released else []), *Scale(self.study.parameters).growth()]
+
     def figure(self) -> Figure:
         """A panel for the study's main setting, and one for each that stands in where that has no runs."""
         main, panels = self.study.setting(*places.deciding_settings()["3"]), {}
@@ -135,5 +141,5 @@ def answer(findings: Sequence[Finding]) -> str:
         return "In part, so far. SSDE forgets nothing, but our runs do not yet confirm that it beats its rivals."
     if 1 in sides:
         return "In part. SSDE forgets nothing, but at our scale only some of its leads over its rivals show."
-    missing = sentences.listed(EFFECTS[each.name].rpartition("over ")[2] for each in leads if each.side < 0)
+    missing = sentences.listed(each.rival for each in leads if each.side < 0)
     return f"In part. SSDE forgets nothing, but at our scale we do not find its printed lead over {missing}."

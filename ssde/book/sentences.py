@@ -5,6 +5,8 @@ from itertools import groupby
 
 from ssde.analysis import claims, intervals, metrics
 from ssde.analysis.groups import Group
+from ssde.analysis.intervals import Estimate
+from ssde.analysis.paper import NAMES
 from ssde.analysis.setting import Setting
 from ssde.analysis.verdicts import FEWEST_SEEDS, NEEDS_GPU, NEEDS_SCALE, NOT_RUN, SMALLER, Finding
 from ssde.book import places
@@ -117,9 +119,7 @@ def independent_agents(study: Study) -> Point | None:
     assert ssde and apart
     gap = intervals.difference(*(metrics.performance(group).per_seed for group in (ssde, apart)))
     size = ssde.logged("parameter_count")[:, -1].mean() / apart.logged("parameter_count")[:, -1].mean()
-    relation = "shows no clear gain over"
-    if gap.low is not None and gap.high is not None:
-        relation = "ends above" if gap.low > 0 else "ends below" if gap.high < 0 else relation
+    relation = ("shows no clear gain over", "ends above", "ends below")[gap.side]
     return (
         f"{'So far ' * (gap.n < FEWEST_SEEDS)}SSDE {relation} a separate small network for each task.",
         f"Its lead is {gap.text()}, with {size:.0%} of their parameters {scale(setting, ssde, apart)}.",
@@ -145,4 +145,47 @@ def utilization(findings: Iterable[Finding]) -> Point:
     return (
         outcome([found], "SSDE uses nearly 40% of its network"),
         f"Its masks cover {float(found.ours):.0%} of the weights {source_of(found.scale, 1)}.",
+    )
+
+
+def against_ssde(setting: Setting, method: str) -> Point:
+    ssde, rival, name = setting.find("ssde"), setting.find(method), NAMES[method]
+    if not (ssde and rival):
+        return f"{name} against SSDE is not run yet.", ""
+    gap = intervals.difference(*(metrics.performance(group).per_seed for group in (rival, ssde)))
+    relation = ("shows no clear difference from", "ends above", "ends below")[gap.side]
+    return (
+        f"{'So far ' * (gap.n < FEWEST_SEEDS)}{name} {relation} SSDE.",
+        f"Its final success minus SSDE's is {gap.text()} {scale(setting, ssde, rival)}.",
+    )
+
+
+def factors(effects: Sequence[Estimate] | None, names: Sequence[str], setting: Setting) -> list[Point]:
+    """On the main effects that `intervals.two_factors` finds in SSDE's AUC."""
+    if effects is None:
+        return [(f"What {listed(names)} do for SSDE is not run yet.", "")]
+    verbs = "shows no clear gain", "learns faster", "learns more slowly"
+    return [
+        (
+            f"{'So far ' * (effect.n < FEWEST_SEEDS)}SSDE {verbs[effect.side]} from {name}.",
+            f"It changes the AUC by {effect.text(3)} {source_of(setting, effect.n)}.",
+        )
+        for effect, name in zip(effects, names, strict=False)
+    ]
+
+
+def growing(sizes: Sequence[Group], setting: Setting) -> Point:
+    """On one method's runs at several sizes, the smallest first."""
+    ends, name = (sizes[-1], sizes[0]), NAMES[sizes[0].config["method"]]
+    largest, smallest = (
+        f"{metrics.performance(group).estimate.text()} with {metrics.parameters(group).estimate.value:,.0f}"
+        for group in ends
+    )
+    if len(sizes) == 1:
+        return f"{name} has run at one size so far.", f"Its P is {largest} parameters {scale(setting, *ends)}."
+    gain = intervals.difference(*(metrics.performance(group).per_seed for group in ends))
+    verb = ("shows no clear gain from", "gains from", "loses by")[gain.side]
+    return (
+        f"{'So far ' * (gain.n < FEWEST_SEEDS)}{name} {verb} a wider network.",
+        f"Its P goes from {smallest} parameters to {largest} {scale(setting, *ends)}.",
     )

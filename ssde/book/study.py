@@ -95,12 +95,16 @@ class Study:
         names = map(display_name, groups)
         return {f"{name} (yours)" if name in NAMES.values() else name: g for name, g in zip(names, groups, strict=True)}
 
+    def asked(self, setting: Setting) -> list[str]:
+        """The methods that the experiments ask for in `setting`."""
+        return list(dict.fromkeys(config["method"] for config in self._configs(setting)))
+
     def methods(self, setting: Setting, among: Iterable[str] = NAMES) -> dict[str, Group | None]:
         """By the paper's name, each method that the experiments ask for in `setting`: its runs, or None.
 
         A user's own follow them.
         """
-        asked = {config["method"] for config in self._configs(setting)}
+        asked = self.asked(setting)
         return {NAMES[method]: setting.find(method) for method in among if method in asked} | self.own(setting)
 
     def rows(self, setting: Setting, methods: Iterable[str]) -> dict[str, Group | None]:
@@ -112,20 +116,18 @@ class Study:
         return {name: group for name, group in self.methods(setting, among).items() if group}
 
     def along(self, setting: Setting, method: str, name: str) -> dict[Any, Group | None]:
-        """Each value that the experiments give to one of a method's own options: its runs, or None."""
-        configs = [config for config in self._configs(setting) if config["method"] == method]
-        option = f"{find_method(method)[1].section}.{name}"
-        values = {config["options"][name] for config in configs if config["changes"].keys() <= {option}}
-        return {value: setting.find(method, {option: value}) for value in sorted(values)}
+        """Each value that the experiments give to one of a method's own options: its runs, or None.
 
-    def search(self, name: str) -> dict[str, dict[Any, Group | None]]:
-        """For each method of a search in one setting, each value of its option `name`: its runs, or None."""
-        (setting,) = self.settings
-        tried: dict[str, dict[Any, Group | None]] = {}
-        for config in self._configs(setting):
-            method = config["method"]
-            tried.setdefault(method, {})[config["options"][name]] = setting.find(method, config["changes"])
-        return tried
+        They change nothing else, but for the options that every run of the setting changes.
+        """
+        configs, option = self._configs(setting), f"{find_method(method)[1].section}.{name}"
+        shared = {key for config in configs for key in config["changes"] if all(key in c["changes"] for c in configs)}
+        found = {
+            config["options"][name]: setting.find(method, config["changes"])
+            for config in configs
+            if config["method"] == method and config["changes"].keys() <= {option, *shared}
+        }
+        return dict(sorted(found.items()))
 
     def rerun(self, notebook: str = "") -> Text:
         """How much of the experiments has been run, what that cost, and the commands for all of it."""

@@ -4,7 +4,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from scipy import stats
 
-from ssde.analysis import intervals, metrics
+from ssde.analysis import intervals, metrics, verdicts
 
 TRIALS = 1500
 
@@ -64,3 +64,11 @@ def test_coverage(kind, scores, ours, theirs, seeds):
 
 def test_holm_by_hand():
     assert intervals.holm([0.04, 0.01, 0.03, 0.5]) == pytest.approx([0.09, 0.04, 0.09, 0.5])
+
+
+@pytest.mark.parametrize(("gap", "printed"), [(0.05, None), (0.01, 0.06), (0.05, 0.06)])
+def test_that_many_seeds_decide_a_claim_four_times_in_five(gap, printed):
+    spread, rng = np.array([-2, -1, 0, 1, 2]) * 0.1 / 2.5**0.5, np.random.default_rng(0)  # a standard deviation of 0.1
+    needed = verdicts.seeds_to_decide(intervals.difference(spread + gap, spread), printed)
+    studies = (intervals.difference(*rng.normal([[gap], [0]], 0.1, (2, needed))) for _ in range(1000))
+    assert 0.75 < np.mean([verdicts.judge(each, printed) != verdicts.INCONCLUSIVE for each in studies]) < 0.85

@@ -15,11 +15,11 @@ from tests.book.made_up import write_table_run
 REFERENCE = np.array([1000, 2000, 500, 4000])
 
 
-def cheetah_runs(root, method, own, final=None, size=1, before=0.0):
+def cheetah_runs(root, method, own, final=None, size=1, before=0.0, options=()):
     """Five seeds, which earn from 10% less to 10% more."""
     runs = []
     for seed, luck in enumerate((0.9, 0.95, 1, 1.05, 1.1)):
-        plan = ssde.Config(method, "halfcheetah-compositionality", "smoke", seed).resolve()
+        plan = ssde.Config(method, "halfcheetah-compositionality", "smoke", seed, dict(options)).resolve()
         counts = {"parameter_count": [100, 200, 300, 400] if method == "single-task" else [100 * size] * 4}
         scores = luck * own, luck * (own if final is None else final)
         runs.append(write_table_run(root / f"{method}{seed}", plan, *scores, counts, luck * before))
@@ -38,6 +38,20 @@ def test_the_normalised_metrics_by_hand(tmp_path, cli):
     assert json.loads(cli("report", tmp_path, "--format", "json")[1])["groups"][0]["normalised"]["model size"]["n"] == 5
     for form in ("table", "csv", "latex"):
         assert "model size" in cli("report", tmp_path, "--format", form)[1]
+
+
+def test_the_controls_by_hand(tmp_path):
+    frozen, longer = {"protocol.freeze_after": 1}, {"steps_per_task": 4000}
+    runs = cheetah_runs(tmp_path, "csp", 2 * REFERENCE) + cheetah_runs(tmp_path, "single-task", REFERENCE)
+    runs += cheetah_runs(tmp_path / "frozen", "single-task", REFERENCE * [1, 2, 1, 2], options=frozen)
+    runs += cheetah_runs(tmp_path / "longer", "single-task", 4 * REFERENCE, options=longer)
+    (setting,) = sort_into_settings(runs)
+    controls = (setting.find("single-task", options) for options in (frozen, longer))
+    rows = cheetahs.controls({"CSP": setting.find("csp")}, *controls, setting)
+    assert [[cell.split()[0] for cell in row[2:]] for row in rows[1:]] == [
+        ["2.00", "0.75", "0.50"],
+        ["1.50", "-", "0.38"],
+    ]
 
 
 @pytest.mark.parametrize("weakest", [None, -50, 0, 30])

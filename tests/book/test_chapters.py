@@ -19,7 +19,8 @@ from tests.book.made_up import write_job
 from tests.helpers import ROOT, contents, write_record
 
 ON_RUNS = ["cw10", "cw20", "transfer", "utilization", "allocation_time", "ablations", "sensitivity", "dormancy", "cost"]
-ON_RUNS += ["brax", "grapa"]
+WITHOUT_VERDICTS = ["scale", "rivals", "critic", "size", "advice"]
+ON_RUNS += ["brax", "grapa", *WITHOUT_VERDICTS]
 
 
 @pytest.fixture(scope="module")
@@ -57,9 +58,10 @@ def test_a_chapter_is_rebuilt_from_another_folder_and_says_what_is_missing(name,
     full = re.sub("One SSDE network after.*|ours at quick", "", full)  # the stored animation and benchmark
     assert ", smoke" in full and "laptop" not in full and "quick" not in full
     if name not in ("cw10", "cw20", "dormancy", "cost", "index"):  # these have a claim that smoke cannot decide
-        five_seeds = name in ("allocation_time", "transfer", "utilization")
-        assert "not run" not in full.replace("not run these rows", "")
-        assert (" supported" if five_seeds else "inconclusive") in full
+        assert "not run" not in full.replace("not run these rows", "").lower()
+        assert (
+            name in WITHOUT_VERDICTS or ("inconclusive" if name in ("sensitivity", "grapa") else " supported") in full
+        )
     (tmp_path / "none").mkdir()
     empty = chapter(name, preset="paper", results=str(tmp_path / "none"), **size)
     assert re.search("not (been )?run", empty.lower())

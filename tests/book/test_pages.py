@@ -95,19 +95,17 @@ def test_every_stored_run_is_finished_wanted_and_not_stale():
 
 @pytest.mark.parametrize(("search", "preset"), [("coefficients", "quick"), ("coefficients_matched", "matched")])
 def test_each_coefficient_in_use_won_its_search(search, preset):
-    compared = {job.plan.method for job in Study(check_parameters({}), "cw10").jobs if job.plan.preset == preset}
-    for method, tried in Study(check_parameters({}), search).search("coefficient").items():
+    study = Study(check_parameters({}), search)
+    (setting,) = study.settings
+    for method in study.asked(setting):
         used = ssde.Config(method, preset=preset).resolve().options.coefficient
-        if not all(tried.values()):
-            assert method not in compared, "it is compared before its search is run"
-            assert used == ssde.Config(method).resolve().options.coefficient
-            continue
+        tried = study.along(setting, method, "coefficient")
         scores = {
             value: [round(of(group).estimate.value, 6) for of in (metrics.performance, metrics.area)]
-            for value, group in sorted(tried.items())
+            for value, group in tried.items()
         }
-        assert len(scores) >= 3 and max(scores, key=scores.get) == used
-        assert preset == "quick" or min(scores) < used < max(scores)
+        assert max(scores, key=scores.get) == used
+        assert len(scores) == 3 if preset == "quick" else min(scores) < used < max(scores)
 
 
 @pytest.mark.parametrize(("first", "second"), [("paper", "laptop"), ("laptop", "matched"), ("laptop", "quick")])

@@ -71,6 +71,8 @@ def test_a_number_comes_with_its_setting_its_seeds_and_the_paper_s():
 )
 def test_the_book_s_answer_follows_the_verdicts(kept, first, rest, words):
     leads = [finding("3a", first), *(finding(name, rest) for name in ("3b", "4a", "4b", "4c"))]
+    rivals = "CoTASP", "PackNet", "EWC", "ClonEx-SAC", "MTL+PopArt"
+    leads = [lead._replace(rival=rival) for lead, rival in zip(leads, rivals, strict=True)]
     assert words in overview.answer([Finding(1, "F", "0", verdict=verdicts.holds(kept)), *leads])
 
 
@@ -113,3 +115,11 @@ def test_the_released_code_is_compared_with_each_rival_and_with_fresh_agents(tmp
     where = "(cw10-v1, matched; 1 seed)."
     assert sentences.as_released(study())[1].endswith(f"is 0.30 over CoTASP and -0.10 over PackNet {where}")
     assert sentences.transfer([], study())[1].endswith(f"FT is 0.50 {where}")  # (0.8 - 0.6) / (1 - 0.6)
+
+
+def test_only_an_open_claim_on_the_study_s_own_tasks_is_told_how_many_seeds_would_decide_it():
+    def caption(interval, sequence):
+        return book.verdicts([finding("3a", interval)._replace(setting=(sequence, "matched"))], 3).caption
+
+    assert re.search(r"To decide claim 3a would take about \d+ seeds a side", caption(UNCLEAR, "cw10-v1"))
+    assert "To decide" not in caption(UNCLEAR, "easy10") + caption(LEVEL, "cw10-v1")

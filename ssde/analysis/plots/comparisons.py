@@ -4,15 +4,16 @@ from collections.abc import Callable, Mapping, Sequence
 
 import numpy as np
 from matplotlib.figure import Figure
-from matplotlib.ticker import MaxNLocator
+from matplotlib.ticker import LogLocator, MaxNLocator, NullLocator
 
 from ssde.analysis import metrics
 from ssde.analysis.groups import Group
 from ssde.analysis.intervals import Estimate
-from ssde.analysis.paper import Printed
-from ssde.analysis.plots.style import BLUE, PAPER, legend_below, looks, measured, new_figure
+from ssde.analysis.paper import NAMES, Printed
+from ssde.analysis.plots.style import BLUE, PAPER, colour, legend_below, looks, marker, measured, new_figure
 
-MEASURES: dict[str, Callable[[Group], metrics.Metric | None]] = {
+Measure = Callable[[Group], metrics.Metric | None]
+MEASURES: dict[str, Measure] = {
     "P (final success rate)": metrics.performance,
     "AUC (success rate while learning)": metrics.area,
 }
@@ -20,22 +21,31 @@ MEASURES: dict[str, Callable[[Group], metrics.Metric | None]] = {
 
 def seed_dots(groups: Mapping[str, Group], title: str) -> Figure:
     """P and AUC, a row for each labelled group."""
-    each, unit = list(groups.values()), measured(next(iter(groups.values())))
-    measures: dict[str, Callable] = {
+    unit = measured(next(iter(groups.values())))
+    measures: dict[str, Measure] = {
         f"P\n(final {unit})": metrics.performance,
         f"AUC\n({unit} while learning)": metrics.area,
     }
+    figure = side_by_side(groups, measures, title)
+    for axes in figure.axes:
+        axes.set(xlim=None if unit == "return" else (-0.03, 1.03))
+    return figure
+
+
+def side_by_side(groups: Mapping[str, Group], measures: Mapping[str, Measure], title: str) -> Figure:
+    """A row for each labelled group, and a panel for each labelled measure that any of them has."""
+    each = list(groups.values())
     measures = {label: measure for label, measure in measures.items() if any(map(measure, each))}
     figure, panels = new_figure(1, len(measures), 1.15 + 0.27 * len(groups), sharey=True)
     for axes, (label, measure) in zip(panels, measures.items(), strict=True):
         for row, (group, look) in enumerate(zip(each, looks(each), strict=True)):
             if metric := measure(group):
-                ink, (value, low, high, n) = look.colour, metric.estimate
-                axes.plot(metric.per_seed, row + _offsets(n), "o", color=ink, markersize=4, alpha=0.6, mew=0)
+                ink, (value, low, high, _), seeds = look.colour, metric.estimate, metric.per_seed
+                axes.plot(seeds, row + _offsets(len(seeds)), "o", color=ink, markersize=4, alpha=0.6, mew=0)
                 axes.plot([value], [row], "|", color=ink, markersize=12, markeredgewidth=2)
                 if low is not None:
                     axes.plot([low, high], [row, row], color=ink, linewidth=1.2)
-        axes.set(xlabel=label, xlim=None if unit == "return" else (-0.03, 1.03))
+        axes.set(xlabel=label)
     panels[0].set_yticks(range(len(groups)), [f"{label} (n = {len(group.runs)})" for label, group in groups.items()])
     panels[0].set_ylim(len(groups) - 0.4, -0.6)
     figure.suptitle(title)
@@ -94,6 +104,43 @@ def trade_off(
         if np.ptp(np.log2(axes.get_xlim())) < 2:  # or there may be no tick at all
             axes.xaxis.set_major_locator(MaxNLocator(5))
     legend_below(figure)
+    return figure
+
+
+def along_size(sizes: Mapping[str, Sequence[Group]], title: str) -> Figure:
+    """P against the number of parameters, with a line through each method's sizes."""
+    figure, (axes,) = new_figure(height=4.0)
+    for method, groups in sizes.items():
+        ink, points = colour(method), []
+        for group in groups:
+            x, found = metrics.parameters(group).estimate.value, metrics.performance(group)
+            value, low, high, n = found.estimate
+            axes.plot(x * 1.1 ** _offsets(n), found.per_seed, "o", color=ink, markersize=3.5, alpha=0.5, mew=0)
+            if low is not None:
+                axes.plot([x, x], [low, high], color=ink, linewidth=1.2)
+            points.append((x, value))
+        label = f"{NAMES[method]} (n = {min(len(group.runs) for group in groups)})"
+        axes.plot(*zip(*sorted(points), strict=True), color=ink, marker=marker(method), markersize=7, label=label)
+    axes.set_xscale("log")
+    axes.xaxis.set(major_locator=LogLocator(subs=(1, 2, 5)), major_formatter="{x:,.0f}", minor_locator=NullLocator())
+    axes.set(xlabel="parameters", ylabel="P (final success rate)", title=title)
+    legend_below(figure)
+    return figure
+
+
+def two_orders(printed: Mapping[str, float], ours: Mapping[str, float], title: str) -> Figure:
+    """Methods from best to worst in the paper and here, with a line between each one's two places."""
+    figure, (left,) = new_figure(height=1.0 + 0.27 * len(ours))
+    orders = [sorted(scores, key=lambda method: -scores[method]) for scores in (printed, ours)]
+    for method in ours:
+        places = [order.index(method) for order in orders]
+        left.plot([0, 1], places, color=colour(method), marker=marker(method), linewidth=3 if method == "ssde" else 1.3)
+    for axes, order, scores in zip((left, left.twinx()), orders, (printed, ours), strict=True):
+        axes.set_yticks(range(len(order)), [f"{NAMES[method]}  {scores[method]:.2f}" for method in order])
+        axes.set_ylim(len(order) - 0.5, -0.5)
+        axes.grid(False)
+    left.set_xticks([0, 1], ["the paper's P", "our P"])
+    left.set(title=title, ylabel="best method first")
     return figure
 
 

@@ -1,0 +1,67 @@
+# ---
+# jupyter:
+#   kernelspec:
+#     display_name: Python 3
+#     language: python
+#     name: python3
+# ---
+
+# %% [markdown]
+# # What should you use?
+
+# %% tags=["parameters", "remove-cell"]
+preset = None  # None takes the experiment's own
+seeds = None  # likewise
+results = "results"  # the folder to read runs from
+train = False  # train the missing runs, in `out`
+out = "runs"
+
+# %% tags=["remove-input"]
+from ssde import book
+from ssde.book import advice, sentences
+
+study = book.Study(book.check_parameters(globals()), "advice")
+main = study.setting("cw10-v1", "matched")
+groups = study.finished(main)
+book.answer(*advice.recommendations(groups, main))
+if missing := [name for name, group in study.methods(main).items() if not group]:
+    book.show(book.Text(f"Not run yet, and so not among the choices: {sentences.listed(missing)}."))
+
+# %% [markdown]
+# Each recommendation follows from one rule. Of the methods that meet the need and have five seeds, take the one with the
+# best score, and all whose gap to it has a 90% interval that holds 0. Of those, choose the one with the fewest
+# parameters, and then the least old data. Multi-task learning is never chosen, since it needs all tasks at once.
+#
+# ## Every method
+
+# %% tags=["remove-input"]
+if groups:
+    book.picture(
+        advice.figure(groups, main),
+        "advice-methods",
+        "Five panels with a row for each method: success, transfer, parameters, old data and CPU time",
+        caption=f"What each method gives and costs on {main}. A dot is a seed, and a line the 90% interval.",
+    )
+    book.show(book.Table(advice.table(groups, main), f"Every method: {main}", study.seeds()))
+else:
+    book.not_run("The comparison")
+
+# %% [markdown]
+# "Single-task" is a separate small network for each task. Old data counts the transitions or states that are still held
+# when the run ends. CoTASP and SSDE as released hold none then, but each reads the previous task's states once, as the
+# next task begins.
+#
+# ## Limits
+#
+# This is one sequence of ten tasks, with [small networks and a short budget](scale.ipynb), and every method is told
+# which task it faces. "Not clearly behind" does not mean equal: with few seeds, a real gap can hide in the interval. CPU
+# times come from machines of several speeds, so only large differences count. PackNet must know the number of tasks in
+# advance, and SSDE and CoTASP need a sentence about each.
+#
+# To place a method of your own among these, see [Your own method](../guide/own-method.md).
+
+# %% [markdown]
+# ## Rerun this chapter
+
+# %% tags=["remove-input"]
+study.rerun()

@@ -1,0 +1,87 @@
+# ---
+# jupyter:
+#   kernelspec:
+#     display_name: Python 3
+#     language: python
+#     name: python3
+# ---
+
+# %% [markdown]
+# # Does scale change the answer?
+
+# %% tags=["parameters", "remove-cell"]
+preset = None  # None takes the experiment's own
+seeds = None  # likewise
+results = "results"  # the folder to read runs from
+train = False  # train the missing runs, in `out`
+out = "runs"
+
+# %% tags=["remove-input"]
+from ssde import book
+from ssde.analysis import metrics
+from ssde.analysis.plots import curves
+from ssde.book import sentences
+from ssde.book.scale import Scale
+
+scale = Scale(book.check_parameters(globals()))
+study = scale.study
+book.answer(*scale.points())
+
+# %% [markdown]
+# Our main comparison is [as hard for a fresh agent as the paper's was](calibration.ipynb), but equal difficulty is not
+# equal scale. SSDE has far fewer updates in which to recover from each reset. And our learner has aids that the paper's
+# lacks, which may remove the very failure that the resets are for. So we take a step towards the paper in each
+# direction, and see which way SSDE's lead moves.
+#
+# | | steps a task | what the networks see | an action is held for | discount |
+# | --- | --- | --- | --- | --- |
+# | the main comparison | 104,000 | distances between hand, object and goal | 4 steps | 0.9 |
+# | a longer budget | 160,000 | the same | 4 steps | 0.9 |
+# | a protocol nearer the paper's | 104,000 | the raw observation | 2 steps | 0.98 |
+# | the paper | 1,000,000 | the raw observation | 1 step | 0.99 |
+#
+# ## SSDE's lead at each scale
+#
+# The change in a lead is its value in that row, less its value in the main comparison. Its interval counts the seeds of
+# all four groups.
+
+# %% tags=["remove-input"]
+book.show(scale.table())
+if figure := scale.figure():
+    book.picture(
+        figure,
+        "scale-leads",
+        "SSDE's lead over CoTASP and over independent agents, a row for each scale",
+        caption=f"SSDE's lead in final success on {scale.base.setting.sequence}. n counts seeds.",
+    )
+
+# %% [markdown]
+# ## Does the paper's own learner work here?
+#
+# One run uses the [`paper` preset](../guide/presets.md), with Table 5's networks and settings, on window-close alone
+# for a fifth of the paper's steps. It checks that the preset learns at all, and compares nothing.
+
+# %% tags=["remove-input"]
+if (alone := study.setting("window-close-v1", "paper")).groups:
+    book.picture(
+        curves.average_success(alone.groups),
+        "scale-paper",
+        "The success rate on window-close along one run",
+        caption=f"SSDE ends with a success rate of {metrics.performance(alone.groups[0]).estimate.text()} "
+        f"{sentences.scale(alone, *alone.groups)}.",
+    )
+else:
+    book.not_run("The paper's learner")
+
+# %% [markdown]
+# ## Limits
+#
+# Both steps are short beside the distance to the paper, and neither widens the networks. A lead can also shrink because
+# every method nears a success rate of 1, or of 0, so read each P beside it. Only [the full
+# scale](../guide/notebooks.md#the-whole-book-from-your-runs) can settle the question.
+
+# %% [markdown]
+# ## Rerun this chapter
+
+# %% tags=["remove-input"]
+study.rerun()

@@ -1,0 +1,36 @@
+"""How far our order of Table 3's methods agrees with the paper's."""
+
+from typing import NamedTuple
+
+import numpy as np
+from scipy.stats import spearmanr
+
+from ssde.analysis import metrics
+from ssde.analysis.paper import TABLE_3, Paper
+from ssde.analysis.setting import Setting
+
+
+class Ranking(NamedTuple):
+    printed: dict[str, float]
+    """The paper's P for each method that both have."""
+    ours: dict[str, float]
+    seeds: int
+    """The fewest that any of them has."""
+
+    @property
+    def correlation(self) -> float:
+        """Spearman's. Scores that differ only by rounding are a tie."""
+        return float(spearmanr(*np.round([list(self.printed.values()), list(self.ours.values())], 9)).statistic)
+
+
+def ranking(setting: Setting, paper: Paper) -> Ranking | None:
+    """None with fewer than three methods, or on tasks for which the paper has no figures."""
+    found = ((method, paper.find(method, "P", setting.sequence), setting.find(method)) for method in TABLE_3)
+    both = [(method, printed, group) for method, printed, group in found if printed and group]
+    if len(both) < 3:
+        return None
+    return Ranking(
+        {method: printed.value for method, printed, _ in both},
+        {method: metrics.performance(group).estimate.value for method, _, group in both},
+        min(len(group.runs) for *_, group in both),
+    )

@@ -1,0 +1,86 @@
+"""The order of methods, scale, transfer's factors and the advice, on made-up runs that are worked by hand."""
+
+import numpy as np
+import pytest
+
+from ssde import book
+from ssde.analysis import intervals
+from ssde.analysis.ranking import ranking
+from ssde.analysis.setting import sort_into_settings
+from ssde.book import advice, places, sentences
+from ssde.book.scale import Scale
+from tests.helpers import write_record
+
+NOISE = np.array([-0.02, -0.01, 0, 0.01, 0.02])
+
+
+def write(root, method, success, preset="matched", options=(), seeds=5, size=100, stored=0, early=None):
+    """Runs on cw10-v1 whose P has the mean `success`."""
+    folder = "+".join([method, *(f"{key}={value}" for key, value in sorted(dict(options).items()))])
+    logged = [[0, 10, "parameter_count", size], [0, 10, "stored_transitions", stored]]
+    about = {"method": method, "sequence": "cw10-v1", "preset": preset, "options": options, "diagnostics": logged}
+    curves = [[[(early or success) + noise, success + noise]] * 10 for noise in NOISE[:seeds] - NOISE[:seeds].mean()]
+    where = root / "cw10-v1" / preset / folder
+    return [write_record(where / f"seed{seed}", each, seed=seed, **about) for seed, each in enumerate(curves)]
+
+
+def setting_of(*runs):
+    (setting,) = sort_into_settings(run for each in runs for run in each)
+    return setting
+
+
+def test_the_rank_correlation_by_hand(tmp_path):
+    """The paper's order is SSDE, ClonEx, PackNet, CoTASP. Here the first and third swap: 1 - 6 * 8 / (4 * 15)."""
+    ours = {"packnet": 0.9, "clonex": 0.8, "ssde": 0.7, "cotasp": 0.6, "single-task": 0.1}
+    runs = [write(tmp_path, method, success, seeds=1) for method, success in ours.items()]
+    assert ranking(setting_of(*runs), places.paper()).correlation == pytest.approx(0.2)
+    assert ranking(setting_of(*runs[2:]), places.paper()) is None
+
+
+def test_a_lead_that_grows_with_the_budget_reaches_the_front_page(tmp_path):
+    def scale():
+        return Scale(book.check_parameters({"results": tmp_path}))
+
+    for method, (short, long) in {"ssde": (0.6, 0.9), "cotasp": (0.5, 0.6), "single-task": (0.3, 0.9)}.items():
+        assert method != "cotasp" or not scale().growth()
+        write(tmp_path, method, short)
+        write(tmp_path, method, long, "laptop")
+    longer, nearer = scale().points()
+    assert scale().growth() == [longer] and "not run yet" in nearer[0]
+    assert longer[0] == "With a longer budget, SSDE's lead grows over CoTASP and shrinks over independent agents."
+    # Four variances of 0.00025 / 5 give an error of 0.0141, and t is 1.746 at 16 degrees.
+    assert "by 0.20 [0.18, 0.22] over CoTASP and -0.30 [-0.32, -0.28] over" in longer[1]
+
+
+def test_two_factors_by_hand(tmp_path):
+    effects = intervals.two_factors(*(NOISE + mean for mean in (0.4, 0.5, 0.3, 0.7)))
+    assert [each.value for each in effects] == pytest.approx([0.25, 0.05, 0.3])
+    unclear = effects[1]._replace(low=-0.01)
+    points = sentences.factors([effects[0], unclear], ["a", "b"], "cw3, quick")
+    assert [words for words, _ in points] == ["SSDE learns faster from a.", "SSDE shows no clear gain from b."]
+
+
+def test_the_advice_is_the_smallest_allowed_method_that_is_not_clearly_behind(tmp_path):
+    setting = setting_of(
+        write(tmp_path, "mtl", 0.97, size=1),  # it is no continual method
+        write(tmp_path, "l2", 0.97, size=1, seeds=4),
+        write(tmp_path, "clonex", 0.9, size=50, stored=7, early=0.1),
+        write(tmp_path, "ewc", 0.8, size=50, early=0.1),
+        write(tmp_path, "ssde", 0.705, size=500),
+        write(tmp_path, "packnet", 0.7, size=50, early=0.1),
+        write(tmp_path, "hat", 0.5, size=5),
+    )
+    points = list(advice.recommendations({group.label: group for group in setting.groups}, setting))
+    assert [words.rpartition(": ")[2] for words, _ in points] == ["clonex.", "ssde.", "ewc.", "packnet."]
+    assert points[0][1].endswith("Every other is clearly behind.") and points[3][1].endswith("no smaller: ssde.")
+
+
+def test_the_sentences_on_a_later_rival_and_on_size_take_the_right_side(tmp_path):
+    setting = setting_of(
+        write(tmp_path, "ssde", 0.6, size=900),
+        write(tmp_path, "ssde", 0.4, options={"sac.sparse_width": 96}, size=30),
+        write(tmp_path, "recall", 0.9, seeds=3),
+    )
+    assert sentences.against_ssde(setting, "recall")[0] == "So far RECALL ends above SSDE."
+    words, numbers = sentences.growing(list(setting.along("ssde", "sac.sparse_width").values()), setting)
+    assert words == "SSDE gains from a wider network." and "with 30 parameters to 0.60" in numbers
