@@ -13,12 +13,12 @@ groups:
   - methods: [clonex]
     grid: { clonex.coefficient: [1e-4, 0.01, 1, 100] }
   - methods: [l2]
-    grid: { l2.coefficient: [0.1, 10, 1000] }
+    grid: { l2.coefficient: [0.001, 0.1, 10, 1000] }
   - methods: [ewc]
-    grid: { ewc.coefficient: [1, 100, 10000] }
+    grid: { ewc.coefficient: [1, 100, 10000, 1e6] }
   - methods: [mas]
     grid: { mas.coefficient: [0.01, 1, 100] }
   - methods: [vcl]
-    grid: { vcl.coefficient: [1e-5, 1e-3, 0.1] }
+    grid: { vcl.coefficient: [1e-7, 1e-5, 1e-3, 0.1] }
   - methods: [hat]
     grid: { hat.coefficient: [3e-5, 0.001, 0.03] }

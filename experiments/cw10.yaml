@@ -4,6 +4,10 @@ groups:
     sequences: [cw10-v1]
     preset: matched
     seeds: [0, 1, 2, 3, 4, 5, 6, 7, 8, 9]
+  - methods: [finetune, l2, ewc, mas, vcl, hat, reservoir, agem, mtl, mtl-popart]
+    sequences: [cw10-v1]
+    preset: matched
+    seeds: [0, 1, 2, 3, 4]
   - methods: [ssde]
     sequences: [cw10]
     preset: laptop

@@ -32,7 +32,7 @@ def _never_forgets(group: Group) -> bool:
 
 NEEDS = (
     Need("only final success matters", lambda _: True),
-    Need("each task must be learned quickly", lambda _: True, "AUC"),
+    Need("each task must be learned fast", lambda _: True, "AUC"),
     Need("no old data may be kept", lambda group: not _stored(group)),
     Need("a finished task's actions must never change", _never_forgets),
 )

@@ -50,7 +50,7 @@ def write_job(root, job, policy=None):
         for name, value in {
             "mean_drift": 0.0,
             "std_drift": 0.0,
-            "parameter_count": 1000.0 * len(plan.method),
+            "parameter_count": len(plan.method) * (plan.sac.sparse_width + plan.sac.dense_width) ** 2 / 4,
             "stored_transitions": 0.0,
             "dormant_share": 0.3,
             "free_weights": 500.0 / position,
@@ -61,7 +61,7 @@ def write_job(root, job, policy=None):
             "dictionary_seconds": 2.0,
         }.items()
     ]
-    about = plan.method, plan.seed, plan.sequence.name, plan.preset, plan.changes
+    about = plan.method, plan.seed, job.config.sequence, plan.preset, plan.changes
     run = write_record(root / job.folder, [[0.0, end / 2, end, end] for end in top], None, *about, diagnostics)
     if policy is not None:
         PolicyStore(run.folder).save(5, {5: policy})
