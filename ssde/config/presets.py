@@ -65,7 +65,9 @@ PRESETS: dict[str, Values] = {
     "paper": {"steps_per_task": 1_000_000, "eval_every": 50_000},
 }
 
-METHOD_OPTIONS: dict[str, Values] = {"matched": {"clonex.coefficient": 0.01}}
+METHOD_OPTIONS: dict[str, Values] = {
+    "matched": {"l2.coefficient": 0.1, "ewc.coefficient": 1e4, "vcl.coefficient": 1e-5, "clonex.coefficient": 0.01}
+}
 """Where a preset replaces a method's default: the winners of `experiments/coefficients_matched.yaml`."""
 
 PURPOSES = {

@@ -69,6 +69,14 @@ def test_no_option_takes_a_senseless_value(value):
             ssde.Config(owners.get(option.split(".")[0], "ssde"), options={option: value}).resolve()
 
 
+def test_the_table_of_options_shows_the_method_options_that_a_run_gets():
+    (header, *rows), owners = option_rows(), {find_method(name)[1].section: name for name in reversed(METHODS)}
+    for row in (row for row in rows if row[0].partition(".")[0] in owners):
+        section, _, name = row[0].partition(".")
+        value = getattr(ssde.Config(owners[section], preset="matched").resolve().options, name)
+        assert str(value).lower() == row[header.index("matched")].lower(), row[0]
+
+
 @given(st.floats(0, 1), st.integers(10**4, 10**8))
 def test_a_plan_s_changes_give_the_same_plan_again_as_text(beta, steps):
     """A sweep hands them to its workers on a command line."""
