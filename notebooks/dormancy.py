@@ -105,7 +105,8 @@ else:
 # %% [markdown]
 # ## Verdict
 #
-# It takes SSDE's policies alone, which are all sparse and trained equally long.
+# It takes SSDE's policies alone, which are all sparse and trained equally long. The seeds that it counts are those of
+# the smaller side.
 
 # %% tags=["remove-input"]
 book.verdicts(found, 13, seeds=study.seeds())
@@ -126,7 +127,8 @@ if goal := [case.shares[GROUPS.index("goal")] for _, each in cases for case in e
 # ## Limits
 #
 # Those extra inputs belong to our small presets, and may remove the very failure that the paper saw. The paper shows
-# one policy of each kind, and does not give the size of its shift.
+# one policy of each kind, and does not give the size of its shift. Stick-pull is hard at our budget, and many of our
+# policies succeed about half of the time, so the line between the two kinds is less sharp than the paper's.
 
 # %% [markdown]
 # ## Rerun this chapter

@@ -88,5 +88,5 @@ def figure(groups: Mapping[str, Group], setting: Setting) -> Figure:
     for axes in drawn.axes[-3:]:
         axes.set_xlim(*(share * axes.get_xlim()[1] for share in (-0.08, 1.08)))
     for axes in drawn.axes:
-        axes.xaxis.set_major_locator(MaxNLocator(3, steps=[1, 2, 5, 10]))
+        axes.xaxis.set_major_locator(MaxNLocator(3, steps=[1, 2, 3, 4, 5, 10]))
     return drawn

@@ -163,7 +163,7 @@ def against_ssde(setting: Setting, method: str) -> Point:
 def factors(effects: Sequence[Estimate] | None, names: Sequence[str], setting: Setting) -> list[Point]:
     """On the main effects that `intervals.two_factors` finds in SSDE's AUC."""
     if effects is None:
-        return [(f"What {listed(names)} do for SSDE is not run yet.", "")]
+        return [(f"We have not run the test of {' and of '.join(names)} yet.", "")]
     verbs = "shows no clear gain", "learns faster", "learns more slowly"
     return [
         (
