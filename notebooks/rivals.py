@@ -34,10 +34,10 @@ book.answer(*(sentences.against_ssde(main, method) for method in LATER))
 #
 # | method | idea | size | old data |
 # | --- | --- | --- | --- |
-# | Reset & Distill (Ahn et al., 2024) | A wholly new agent, the teacher, learns each task. One student then copies it, while it rehearses stored states of the earlier tasks. | fixed | states |
-# | Progressive Networks (Rusu et al., 2016) | Each task gets a new network, whose second layer also reads the frozen first layer of every earlier one. | grows | none |
-# | CompoNet (Malagon et al., 2024) | Each task gets a new module, which weighs the actions that the frozen earlier modules propose, and corrects the result. | grows | none |
-# | RECALL (Zhang et al., 2023) | Every update replays old transitions beside new ones, with each task's values standardised. A task starts from the heads of the earlier one that does best on it. | fixed | all of it |
+# | [Reset & Distill](https://arxiv.org/abs/2403.05066) | A wholly new agent, the teacher, learns each task. One student then copies it, while it rehearses stored states of the earlier tasks. | fixed | states |
+# | [Progressive Networks](https://arxiv.org/abs/1606.04671) | Each task gets a new network, whose second layer also reads the frozen first layer of every earlier one. | grows | none |
+# | [CompoNet](https://arxiv.org/abs/2506.14811) | Each task gets a new module, which weighs the actions that the frozen earlier modules propose, and corrects the result. | grows | none |
+# | [RECALL](https://arxiv.org/abs/2311.11557) | Every update replays old transitions beside new ones, with each task's values standardised. A task starts from the heads of the earlier one that does best on it. | fixed | all of it |
 #
 # ## The comparison
 
@@ -69,6 +69,9 @@ if ssde and any(later.values()):
 # They have their published coefficients. Unlike [Table 3's baselines](baselines.ipynb#coefficients), they have had no
 # search at our budget. RECALL keeps its critics from task to task, and the other three do not, which [may matter as
 # much as the method](critic.ipynb).
+#
+# The updates of Progressive Networks, CompoNet and RECALL cost more with each task. `--dry-run` times the second task's,
+# so its estimate for them is too low.
 
 # %% [markdown]
 # ## Rerun this chapter

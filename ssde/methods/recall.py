@@ -58,7 +58,7 @@ class Recall(Reservoir, MultiTaskPopArt):
         size = self.spec.sac.batch_size
         return np.array([-(-size // self.task) for _ in range(self.task)] + [size])
 
-    def sample(self, buffer: Buffer, rng: np.random.Generator, *shape: int) -> Batch:
+    def sample_batches(self, buffer: Buffer, rng: np.random.Generator, *shape: int) -> Batch:
         return buffer.sample_of(np.repeat(np.arange(self.task + 1), self.block_sizes), rng, *shape)
 
     def row_weights(self, task: Array, for_temperature: bool) -> Array:
@@ -74,7 +74,7 @@ class Recall(Reservoir, MultiTaskPopArt):
         return draws[0]._replace(critics=tuple(map(_with_deeper_layers, draws[0].critics, stacked)))
 
     def q_values(self, critics: Normalised, observation: Array, action: Array, task: Array) -> Array:
-        """For a batch from `sample`, block by block: gathering a matrix for each row would be far slower."""
+        """For a batch from `sample_batches`, block by block: gathering a matrix for each row would be far slower."""
         values, ends = [], np.cumsum(self.block_sizes)[:-1]
         for index, block in enumerate(zip(jnp.split(observation, ends), jnp.split(action, ends), strict=True)):
             own = critics._replace(critics=tuple(_of_task(critic, index) for critic in critics.critics))

@@ -108,7 +108,7 @@ class Hooks(struct.PyTreeNode):
         """The batch as an update sees it. What is appended to observations reaches `distribution` and `q_values`."""
         return batch
 
-    def sample(self, buffer: Buffer, rng: np.random.Generator, *shape: int) -> Batch:
+    def sample_batches(self, buffer: Buffer, rng: np.random.Generator, *shape: int) -> Batch:
         """A batch for each of an array of updates of this shape. This hook alone runs on the host, outside `jit`."""
         return buffer.sample(rng, *shape, self.spec.sac.batch_size)
 

@@ -106,7 +106,7 @@ def jitted_update(sac: Sac) -> jax.stages.Wrapped:
 def draw(hooks: Hooks, buffer: Buffer, task: int, rng: np.random.Generator, rounds: int = ROUNDS) -> Draws:
     """Sample what one call of `update` needs."""
     lead = rounds, hooks.spec.sac.actor_every
-    batches = hooks.sample(buffer, rng, *lead)
+    batches = hooks.sample_batches(buffer, rng, *lead)
     if not hooks.mixes_tasks:
         batches = batches._replace(task=np.full(lead, task, np.int32))
 
