@@ -97,9 +97,9 @@ class Group:
         )
 
     def option(self, name: str) -> Any:
-        """The value of a setting, by the dotted name that `--set` takes."""
+        """The value of a setting, by the dotted name that `--set` takes. None if the record is older than it."""
         section, _, key = name.rpartition(".")
-        return (self.config.get(section, self.config["options"]) if section else self.config)[key]
+        return (self.config.get(section, self.config["options"]) if section else self.config).get(key)
 
 
 def simulator(run: Run) -> str:

@@ -10,6 +10,8 @@ import numpy as np
 import pytest
 
 import ssde
+from ssde.analysis.groups import Group
+from ssde.analysis.setting import Setting
 from ssde.config.options import build_sections, flatten
 from ssde.config.settings import SECTIONS, Budget
 from ssde.grapa import settings as grapa
@@ -81,6 +83,17 @@ def test_a_stored_run_opens_whole_and_goes_on(stored, name, tmp_path, cli, monke
         monkeypatch.setitem(REVISIONS, part, number)  # a stale run opens, but is not resumed
     goes_on(RUNS[name], shutil.copytree(stored / name, tmp_path / name))
     assert cli("report", tmp_path)[0] == 0
+
+
+@pytest.mark.parametrize("stored", FORMATS, ids=lambda path: path.name)
+def test_a_stored_run_is_not_taken_for_one_that_changed_a_later_setting(stored):
+    run = ssde.load_run(stored / "robot")
+    setting = Setting(run.config["sequence"], run.config["preset"], (Group((run,)),), ())
+    method, changes = run.config["method"], run.config["changes"]
+    assert setting.find(method, changes)
+    for section, model in SECTIONS.items():
+        for name in model.model_fields:
+            assert setting.find(method, changes | {f"{section}.{name}": "another value"}) is None
 
 
 EVERY_METHOD = zipfile.Path(STORED / "format1/every-method.zip")
