@@ -33,12 +33,12 @@ book.answer(*scale.points())
 # lacks, which may remove the very failure that the resets are for. So we take a step towards the paper in each
 # direction, and see which way SSDE's lead moves.
 #
-# | | steps a task | what the networks see | an action is held for | discount |
-# | --- | --- | --- | --- | --- |
-# | the main comparison | 104,000 | distances between hand, object and goal | 4 steps | 0.9 |
-# | a longer budget | 160,000 | the same | 4 steps | 0.9 |
-# | a protocol nearer the paper's | 104,000 | the raw observation | 2 steps | 0.98 |
-# | the paper | 1,000,000 | the raw observation | 1 step | 0.99 |
+# | | steps a task | protocol |
+# | --- | --- | --- |
+# | the main comparison | 104,000 | distances between hand, object and goal; an action held for 4 steps; discount 0.9 |
+# | a longer budget | 160,000 | the same |
+# | a protocol nearer the paper's | 104,000 | the raw observation; an action held for 2 steps; discount 0.98 |
+# | the paper | 1,000,000 | the raw observation; an action at every step; discount 0.99 |
 #
 # ## SSDE's lead at each scale
 #

@@ -67,7 +67,7 @@ class Scale:
     def _point(self, condition: Condition) -> tuple[bool, sentences.Point]:
         found = {name: change for rival, name in RIVALS.items() if (change := self.change(condition, rival))}
         if not found:
-            return False, (f"Whether SSDE's lead grows with {condition.name} is not run yet.", "")
+            return False, (f"We have not yet tested whether SSDE's lead grows with {condition.name}.", "")
         seeds = min(each.n for each in found.values())
         grown, shrunk = ([name for name, each in found.items() if each.side == side] for side in (1, -1))
         parts = [

@@ -40,7 +40,7 @@ def outcome(found: Sequence[Finding], statement: str) -> str:
     """What the verdicts of `found` make of a statement such as "SSDE beats PackNet"."""
     sides, verdicts = {each.side for each in found}, {each.verdict for each in found}
     if verdicts == {NOT_RUN}:
-        return f"Whether {statement} is not run yet."
+        return f"We have not yet tested whether {statement}."
     if verdicts <= {NEEDS_GPU, NEEDS_SCALE}:
         return f"To tell whether {statement} {found[0].verdict}."
     if sides == {1}:
@@ -151,7 +151,7 @@ def utilization(findings: Iterable[Finding]) -> Point:
 def against_ssde(setting: Setting, method: str) -> Point:
     ssde, rival, name = setting.find("ssde"), setting.find(method), NAMES[method]
     if not (ssde and rival):
-        return f"{name} against SSDE is not run yet.", ""
+        return f"We have not yet compared {name} with SSDE.", ""
     gap = intervals.difference(*(metrics.performance(group).per_seed for group in (rival, ssde)))
     relation = ("shows no clear difference from", "ends above", "ends below")[gap.side]
     return (

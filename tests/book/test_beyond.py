@@ -46,7 +46,7 @@ def test_a_lead_that_grows_with_the_budget_reaches_the_front_page(tmp_path):
         write(tmp_path, method, short)
         write(tmp_path, method, long, "laptop")
     longer, nearer = scale().points()
-    assert scale().growth() == [longer] and "not run yet" in nearer[0]
+    assert scale().growth() == [longer] and "not yet tested" in nearer[0]
     assert longer[0] == "With a longer budget, SSDE's lead grows over CoTASP and shrinks over independent agents."
     # Four variances of 0.00025 / 5 give an error of 0.0141, and t is 1.746 at 16 degrees.
     assert "by 0.20 [0.18, 0.22] over CoTASP and -0.30 [-0.32, -0.28] over" in longer[1]

@@ -58,7 +58,7 @@ def test_a_chapter_is_rebuilt_from_another_folder_and_says_what_is_missing(name,
     full = re.sub("One SSDE network after.*|ours at quick", "", full)  # the stored animation and benchmark
     assert ", smoke" in full and "laptop" not in full and "quick" not in full
     if name not in ("cw10", "cw20", "dormancy", "cost", "index"):  # these have a claim that smoke cannot decide
-        assert "not run" not in full.replace("not run these rows", "").lower()
+        assert not re.search("not run|not yet", full.replace("not run these rows", "").lower())
         assert (
             name in WITHOUT_VERDICTS or ("inconclusive" if name in ("sensitivity", "grapa") else " supported") in full
         )

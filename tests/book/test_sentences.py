@@ -55,7 +55,7 @@ def test_a_number_comes_with_its_setting_its_seeds_and_the_paper_s():
         "Its lead in final success is 0.30 [0.20, 0.40] over CoTASP, where the paper has 0.20 (cw3, quick; 5 seeds), "
         "and 0.00 [-0.10, 0.10] over PackNet (cw3, quick; 3 seeds)."
     )
-    assert sentences.rivals([]) == ("Whether SSDE beats its closest rivals is not run yet.", "")
+    assert sentences.rivals([]) == ("We have not yet tested whether SSDE beats its closest rivals.", "")
 
 
 @pytest.mark.parametrize(
