@@ -19,10 +19,8 @@ out = "runs"
 # %% tags=["remove-input"]
 from dataclasses import replace
 
-import numpy as np
-
 from ssde import book
-from ssde.analysis import claims, metrics, tables
+from ssde.analysis import claims, intervals, metrics, tables
 from ssde.analysis.comparison import comparison
 from ssde.analysis.paper import TABLE_3
 from ssde.analysis.plots import comparisons, curves
@@ -193,16 +191,18 @@ if setting := study.having("ssde", "cotasp"):
         "lead of that size takes many seeds to tell from luck.",
     )
 if all(four := [v1.find(method) for method in ("ssde", "cotasp", "single-task", "ssde-released")]):
-    rates = np.array([metrics.performance(group).per_task for group in four])
-    task = (rates[0] - rates[1]).argmin()
-    ours, rival, fresh, released = rates[:, task]
+    rates = [metrics.performance(group) for group in four]
+    task = (rates[0].per_task - rates[1].per_task).argmin()
+    ours, rival, fresh, released = (rate.values[:, task] for rate in rates)
+    gain = intervals.difference(released, ours)
     book.conclusion(
-        max(ours, fresh) < min(rival, released) - 0.3,
-        f"SSDE falls furthest behind CoTASP on {four[0].tasks[task]}, with {ours:.2f} against {rival:.2f} "
-        f"{sentences.scale(v1, *four)}. A fresh agent finds that task hard too, and reaches {fresh:.2f}. SSDE as "
-        f"released reaches {released:.2f}, so something that the paper leaves out matters here. Like CoTASP, the "
-        "authors' code starts a task by acting with its earlier policies. That is our guess at the cause, but we have "
-        "not run its additions one at a time.",
+        gain.side > 0,
+        f"SSDE falls furthest behind CoTASP on {four[0].tasks[task]}, with {ours.mean():.2f} against "
+        f"{rival.mean():.2f}. A fresh agent reaches {intervals.mean(fresh).text()} there. SSDE as released ends "
+        f"{gain.text()} above SSDE {sentences.scale(v1, *four)}, so something that the paper leaves out seems to "
+        "matter. We chose this task after seeing the scores, which can inflate a gap. Like CoTASP, the authors' code "
+        "starts a task by acting with its earlier policies. That is our guess at the cause, and the chapter on what "
+        "carries transfer sets out its test.",
     )
 
 # %% [markdown]
