@@ -19,6 +19,8 @@ out = "runs"
 # %% tags=["remove-input"]
 from dataclasses import replace
 
+import numpy as np
+
 from ssde import book
 from ssde.analysis import claims, intervals, metrics, tables
 from ssde.analysis.comparison import comparison
@@ -90,12 +92,13 @@ show_scores(v1, study.rows(v1, TABLE_3), "Table 3")
 
 # %% tags=["remove-input"]
 if order := ranking(v1, study.paper):
+    thin = f" Some rest on fewer than {intervals.FEWEST_SEEDS} seeds." * (order.seeds < intervals.FEWEST_SEEDS)
     book.picture(
         comparisons.two_orders(order.printed, order.ours, f"{v1}; {order.seeds} or more seeds"),
         "cw10-order",
         "Two lists of methods from best to worst, the paper's and ours, joined by lines",
         caption=f"Over the {len(order.ours)} of Table 3's {len(TABLE_3)} methods that we have run, the rank correlation "
-        f"is {order.correlation:.2f}. Neighbours whose intervals overlap may change places with other seeds.",
+        f"is {order.correlation:.2f}.{thin} Neighbours whose intervals overlap may change places with other seeds.",
     )
 else:
     book.not_run("Three or more of its methods")
@@ -190,19 +193,17 @@ if setting := study.having("ssde", "cotasp"):
         f"SSDE's failed episodes {sentences.scale(setting, ssde)}. A seed that misses one task loses 0.1 of P, so a "
         "lead of that size takes many seeds to tell from luck.",
     )
-if all(four := [v1.find(method) for method in ("ssde", "cotasp", "single-task", "ssde-released")]):
-    rates = [metrics.performance(group) for group in four]
-    task = (rates[0].per_task - rates[1].per_task).argmin()
-    ours, rival, fresh, released = (rate.values[:, task] for rate in rates)
-    gain = intervals.difference(released, ours)
+if all(three := [v1.find(method) for method in ("ssde", "cotasp", "single-task")]):
+    ours, rival, fresh = (metrics.performance(group).values.T for group in three)
+    gaps = [intervals.infer(np.subtract, *pair) for pair in zip(rival, ours, strict=True)]
+    task = np.argmax([gap.estimate.value for gap in gaps])
+    adjusted = intervals.holm([gap.p for gap in gaps])
     book.conclusion(
-        gain.side > 0,
-        f"SSDE falls furthest behind CoTASP on {four[0].tasks[task]}, with {ours.mean():.2f} against "
-        f"{rival.mean():.2f}. A fresh agent reaches {intervals.mean(fresh).text()} there. SSDE as released ends "
-        f"{gain.text()} above SSDE {sentences.scale(v1, *four)}, so something that the paper leaves out seems to "
-        "matter. We chose this task after seeing the scores, which can inflate a gap. Like CoTASP, the authors' code "
-        "starts a task by acting with its earlier policies. That is our guess at the cause, and the chapter on what "
-        "carries transfer sets out its test.",
+        adjusted.min() > 1 - intervals.LEVEL,
+        f"On no single task is SSDE shown to differ from CoTASP. It falls furthest behind on {three[0].tasks[task]}, by "
+        f"{gaps[task].estimate.text()} {sentences.scale(v1, *three)}. But we picked that gap as the largest of "
+        f"{len(gaps)}, and after Holm's correction its p is {adjusted[task]:.2f}. A fresh agent ends that task anywhere "
+        f"from {fresh[task].min():.2f} to {fresh[task].max():.2f}, depending on its seed.",
     )
 
 # %% [markdown]

@@ -36,7 +36,10 @@ statement = "a policy that fails at stick-pull ignores the goal"
 opening = "Of SSDE's own policies,"
 if (decisive := sentences.deciding(found, "13"))[0].estimate:
     opening = "The goal's share of SSDE's sensitivity, in its successful policies minus its failed ones, is"
-book.answer(sentences.claim(decisive, statement, opening))
+outcome, evidence = sentences.claim(decisive, statement, opening)
+if decisive[0].estimate:
+    evidence += " The seeds counted are those of the smaller group."
+book.answer((outcome, evidence))
 
 # %% [markdown]
 # In stick-pull the arm must pick up a stick, hook a cup with it and pull the cup to a goal. The paper shows a policy

@@ -17,6 +17,8 @@ train = False  # train the missing runs, in `out`
 out = "runs"
 
 # %% tags=["remove-input"]
+import numpy as np
+
 from ssde import book
 from ssde.analysis import claims, intervals, metrics
 from ssde.analysis.plots import comparisons, curves
@@ -99,8 +101,22 @@ if setting := study.having("ssde", "single-task"):
     book.conclusion(
         abs(later.value) < 0.1,
         f"On the tasks after the first, SSDE's AUC minus a fresh agent's is only {later.text()} "
-        f"{sentences.scale(setting, *pair)}. On the first, where there is nothing to borrow, it is {first.text()}.",
+        f"{sentences.scale(setting, *pair)}. On the first, where there is nothing to borrow, it is {first.text()}. "
+        "That gap cannot be transfer, so luck or the actor's shape and resets can move a task's AUC by as much.",
     )
+if all(three := [main.find(method) for method in ("single-task", "ssde", "cotasp")]) and (
+    transfer := metrics.forward_transfer(three[1], main.at_preset)
+):
+    worst = np.nanargmin(transfer.per_task)
+    fresh, ours, rival = (np.delete(group.scores.area, worst, axis=1) for group in three)
+    if (rest := metrics.infer_gain(fresh, ours)) and (lead := metrics.infer_gain(fresh, ours, rival)):
+        book.conclusion(
+            transfer.estimate.side == 0 and transfer.estimate.value < -2 * abs(rest.estimate.value),
+            f"Nor do we find that earlier tasks do harm. SSDE's FT is below 0 mostly because of {three[1].tasks[worst]}, "
+            f"where it is {transfer.per_task[worst]:.2f}, and {transfer.values[:, worst].min():.2f} in the worst seed. "
+            f"Over the other tasks it is {rest.estimate.text()}, and its lead over CoTASP is {lead.estimate.text()} "
+            f"{sentences.scale(main, *three)}. We picked that task by its score, so the verdict still counts it.",
+        )
 
 # %% [markdown]
 # ## Limits
