@@ -218,6 +218,10 @@ if all(three := [v1.find(method) for method in ("ssde", "cotasp", "single-task")
 # test of the paper's, and only the differences between methods are judged. Where tasks are easy, as on `easy10` or
 # under the later rewards, every method that keeps its tasks ends near 1, and a tie says little. That is why the main
 # comparison uses [a budget as hard as the paper's](calibration.ipynb).
+#
+# Each baseline's coefficient won [a search](baselines.ipynb) on three tasks with one seed, and may not suit ten. That is
+# our guess at why VCL forgets here, as it does not in the paper: its winner is a very weak penalty. We found no fault in
+# its code. L2 ends well above the paper's figure, and we have not found out why.
 
 # %% [markdown]
 # ## Rerun this chapter
