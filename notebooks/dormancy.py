@@ -33,13 +33,12 @@ study = book.Study(book.check_parameters(globals()), "dormancy")
 cases = [(setting, list(stick_pull.cases(setting))) for setting in study.settings if setting.groups]
 found = [finding for setting in study.settings for finding in stick_pull.findings(setting)]
 statement = "a policy that fails at stick-pull ignores the goal"
-opening = "Of SSDE's own policies,"
+opening, closing = "Of SSDE's own policies,", ""
 if (decisive := sentences.deciding(found, "13"))[0].estimate:
     opening = "The goal's share of SSDE's sensitivity, in its successful policies minus its failed ones, is"
+    closing = " The seeds counted are those of the smaller group."
 outcome, evidence = sentences.claim(decisive, statement, opening)
-if decisive[0].estimate:
-    evidence += " The seeds counted are those of the smaller group."
-book.answer((outcome, evidence))
+book.answer((outcome, evidence + closing))
 
 # %% [markdown]
 # In stick-pull the arm must pick up a stick, hook a cup with it and pull the cup to a goal. The paper shows a policy
