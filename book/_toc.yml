@@ -32,6 +32,7 @@ parts:
       - file: notebooks/tasks
       - file: notebooks/baselines
       - file: notebooks/calibration
+      - file: notebooks/surprises
       - file: differences
   - caption: A second paper
     chapters:

@@ -219,9 +219,9 @@ if all(three := [v1.find(method) for method in ("ssde", "cotasp", "single-task")
 # under the later rewards, every method that keeps its tasks ends near 1, and a tie says little. That is why the main
 # comparison uses [a budget as hard as the paper's](calibration.ipynb).
 #
-# Each baseline's coefficient won [a search](baselines.ipynb) on three tasks with one seed, and may not suit ten. That is
-# our guess at why VCL forgets here, as it does not in the paper: its winner is a very weak penalty. We found no fault in
-# its code. L2 ends well above the paper's figure, and we have not found out why.
+# Even so, these tasks may ask our learner for few new features, which would leave SSDE little to win. And each
+# baseline's coefficient won [a search](baselines.ipynb) on three tasks with one seed, so it may not suit ten.
+# [Where we end far from the paper](surprises.ipynb) has the evidence for both.
 
 # %% [markdown]
 # ## Rerun this chapter

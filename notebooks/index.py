@@ -46,6 +46,7 @@ for point in overview.qualifications():
 # **Our scale is smaller.** The paper trains each task for a million steps in a simulator from 2020; we train for a
 # fifth of that or less, with smaller networks, in today's. So we can test which method comes out ahead and why, but it
 # stays open whether the paper's success rates, and its leads, appear at [its full scale](scale.ipynb).
+# Our learner also seems to [need few new features](surprises.ipynb) for a new task, which would leave SSDE little to win.
 #
 # ## One network, ten tasks
 #

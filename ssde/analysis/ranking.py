@@ -9,6 +9,9 @@ from ssde.analysis import metrics
 from ssde.analysis.paper import TABLE_3, Paper
 from ssde.analysis.setting import Setting
 
+FAR = 0.2
+"""A P that is further than this from the paper's makes us look for a fault of our own."""
+
 
 class Ranking(NamedTuple):
     printed: dict[str, float]
@@ -21,6 +24,12 @@ class Ranking(NamedTuple):
     def correlation(self) -> float:
         """Spearman's. Scores that differ only by rounding are a tie."""
         return float(spearmanr(*np.round([list(self.printed.values()), list(self.ours.values())], 9)).statistic)
+
+    @property
+    def far(self) -> dict[str, float]:
+        """Our P minus the paper's, for each method that is over `FAR` from it."""
+        gaps = {method: ours - self.printed[method] for method, ours in self.ours.items()}
+        return {method: gap for method, gap in gaps.items() if round(abs(gap), 9) > FAR}
 
 
 def ranking(setting: Setting, paper: Paper) -> Ranking | None:

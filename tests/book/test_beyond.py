@@ -37,6 +37,13 @@ def test_the_rank_correlation_by_hand(tmp_path):
     assert ranking(setting_of(*runs[2:]), places.paper()) is None
 
 
+def test_a_method_is_far_from_the_paper_on_either_side_and_only_past_the_limit(tmp_path):
+    """The paper has 0.95, 0.42, 0.73 and 0.83."""
+    ours = {"ssde": 0.7, "l2": 0.72, "cotasp": 0.53, "packnet": 0.8}
+    runs = [write(tmp_path, method, success, seeds=1) for method, success in ours.items()]
+    assert ranking(setting_of(*runs), places.paper()).far == pytest.approx({"ssde": -0.25, "l2": 0.3})
+
+
 def test_a_lead_that_grows_with_the_budget_reaches_the_front_page(tmp_path):
     def scale():
         return Scale(book.check_parameters({"results": tmp_path}))

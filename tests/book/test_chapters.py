@@ -19,7 +19,7 @@ from tests.book.made_up import write_job
 from tests.helpers import ROOT, contents, write_record
 
 ON_RUNS = ["cw10", "cw20", "transfer", "utilization", "allocation_time", "ablations", "sensitivity", "dormancy", "cost"]
-WITHOUT_VERDICTS = ["scale", "rivals", "critic", "size", "advice"]
+WITHOUT_VERDICTS = ["scale", "rivals", "critic", "size", "advice", "surprises"]
 ON_RUNS += ["brax", "grapa", *WITHOUT_VERDICTS]
 
 

@@ -1,0 +1,158 @@
+# ---
+# jupyter:
+#   kernelspec:
+#     display_name: Python 3
+#     language: python
+#     name: python3
+# ---
+
+# %% [markdown]
+# # Where we end far from the paper
+
+# %% tags=["parameters", "remove-cell"]
+preset = None  # None takes the experiment's own
+seeds = None  # likewise
+results = "results"  # the folder to read runs from
+train = False  # train the missing runs, in `out`
+out = "runs"
+
+# %% tags=["remove-input"]
+from dataclasses import replace
+
+from ssde import book
+from ssde.analysis import intervals, metrics
+from ssde.analysis.paper import NAMES
+from ssde.analysis.ranking import FAR, ranking
+from ssde.book import sentences
+
+given = book.check_parameters(globals())
+study, table_3 = book.Study(given, "surprises"), book.Study(given.model_copy(update={"train": False}), "cw10")
+checks, main = (each.setting("cw10-v1", "matched") for each in (study, table_3))
+far, point = {}, None
+if order := ranking(main, study.paper):
+    far = {NAMES[method]: main.find(method) for method in order.far}
+    gaps = [f"{gap:+.2f} for {NAMES[method]}" for method, gap in order.far.items()]
+    point = (
+        f"Of Table 3's {len(order.ours)} methods that we have run, {len(far)} end over {FAR} from the paper's figure.",
+        f"Our final success minus the paper's is {sentences.listed(gaps)} ({main}; the table gives the seeds)."
+        if gaps
+        else "",
+    )
+book.answer(point)
+
+
+def final(group):
+    return metrics.performance(group).estimate
+
+
+def check(method):
+    """Show a method's reported runs above those with another coefficient, and return both if there are both."""
+    option = f"{method}.coefficient"
+    groups = tuple(filter(None, (main.find(method), *checks.along(method, option).values())))
+    if rows := {f"{NAMES[method]}, coefficient {group.option(option):g}": group for group in groups}:
+        title = f"{NAMES[method]} with another coefficient"
+        book.show(study.scores(replace(main, groups=groups), rows, title, "P", "F", "AUC"))
+    if len(groups) == 2:
+        return groups
+    book.not_run(f"One or both sides of {NAMES[method]}'s check")
+
+
+# %% [markdown]
+# Our success rates need not equal the paper's. But at [our budget](calibration.ipynb) a fresh agent does about as well
+# as Continual World's, so a wide gap could be a fault of ours. For each one we read the method's curves, and its code
+# against its published settings. We found no fault. This chapter says what we found instead.
+
+# %% tags=["remove-input"]
+if far:
+    shown = replace(main, groups=tuple(far.values()))
+    book.show(study.scores(shown, far, "The rows of Table 3 with a wide gap", "P", "F", "FT"))
+
+# %% [markdown]
+# ## SSDE: it learns, but gains nothing
+
+# %% tags=["remove-input"]
+if all(three := [main.find(method) for method in ("ssde", "ssde-released", "single-task")]):
+    *variants, fresh = (metrics.performance(group).per_seed for group in three)
+    book.conclusion(
+        not any(intervals.difference(each, fresh).side for each in variants),
+        f"A broken SSDE would likely end below fresh agents, which reach {final(three[2]).text()}. It ends level with "
+        f"them: at {final(three[0]).text()} as printed, and {final(three[1]).text()} as released "
+        f"{sentences.scale(main, *three)}. So what is missing is the paper's gain, and we have not found why. A fault "
+        "that only stopped transfer between tasks would look the same.",
+    )
+else:
+    book.not_run("SSDE and the fresh agents")
+
+# %% [markdown]
+# The paper has no fresh agents under SSDE's own protocol, so part of that gain [may be the
+# protocol's](../differences.md#table-3-mixes-two-protocols). It may also need [the paper's scale](scale.ipynb).
+#
+# ## L2: the first task's features are nearly enough
+#
+# L2 pulls the shared layers towards their old values, and gives each task a linear head. Our pull is far weaker than
+# the published one, which could be why it scores more. So we ran it once with the published coefficient, on a tuning
+# seed. Against our rewards that freezes the shared layers after the first task.
+
+# %% tags=["remove-input"]
+if pair := check("l2"):
+    frozen = pair[1]
+    book.conclusion(
+        final(frozen).value > final(pair[0]).value - 0.1,
+        f"The coefficient is not the reason. With only a new head for each later task, L2 still ends at "
+        f"{final(frozen).text()} {sentences.scale(main, frozen)}. One fixed set of features, from "
+        f"{frozen.tasks[0]}, serves most of the other tasks.",
+    )
+
+# %% [markdown]
+# We suspect our observation, which already holds the distances between hand, object and goal. **This limits the main
+# comparison.** SSDE is meant to keep a network able to learn new features. If tasks need few, it has little to win.
+# [The scale chapter](scale.ipynb) repeats the comparison on the raw observation.
+#
+# ## VCL: too weak a penalty
+#
+# VCL forgets here, and does not in the paper. Its coefficient won [a search](baselines.ipynb#coefficients) on three
+# tasks, which may be too few to show forgetting. So we ran the search's second choice once on all ten, on a tuning seed.
+
+# %% tags=["remove-input"]
+if pair := check("vcl"):
+    weak, strong = (metrics.forgetting(group).estimate for group in pair)
+    book.conclusion(
+        strong.value < weak.value / 2,
+        f"The stronger penalty cuts forgetting to {strong.text()}, and ends at {final(pair[1]).text()} "
+        f"{sentences.scale(main, pair[1])}. So our row of Table 3 shows VCL with a poorly chosen coefficient. We keep "
+        "it, because no setting is changed after its results are seen. No verdict rests on it, but the rank "
+        "correlation with the paper does.",
+    )
+
+# %% [markdown]
+# ## Reservoir and MTL: our rewards are more alike
+#
+# Both train one critic on many tasks at once. Continual World's rewards run from about -1 to thousands, so a task that
+# is going well can drown out the rest. Below the `paper` preset we [take their logarithm](../guide/presets.md), which
+# narrows that range. If that is the reason, PopArt, which rescales each task's values, should have little left to add.
+
+# %% tags=["remove-input"]
+if all(pair := [main.find(method) for method in ("mtl-popart", "mtl")]):
+    gain = intervals.difference(*(metrics.performance(group).per_seed for group in pair))
+    rescaled, plain = (study.paper.find(method, "P", main.sequence).value for method in ("mtl-popart", "mtl"))
+    book.conclusion(
+        gain.value < (rescaled - plain) / 2,
+        f"PopArt adds {gain.text()} to MTL's final success {sentences.scale(main, *pair)}, and {rescaled - plain:.2f} "
+        "in the paper. That fits the guess, but we have not tested it on the raw rewards.",
+    )
+else:
+    book.not_run("MTL with and without PopArt")
+
+# %% [markdown]
+# ## Limits
+#
+# Each check is one run, chosen after we saw the gap. One run can miss a whole task, which costs 0.1 of P, so only large
+# effects show. The checks change no setting and decide no claim.
+
+# %% [markdown]
+# ## Rerun this chapter
+#
+# The reported rows are those of [Table 3](cw10.ipynb#rerun-this-chapter). These commands do the checks.
+
+# %% tags=["remove-input"]
+study.rerun()
