@@ -59,6 +59,8 @@ for setting in (main, *study.others(main)):
             "Final success and the mean height of the learning curves, for each variant and seed",
             caption=f"P and AUC of each variant on {setting}. A dot is a seed, and a line the 90% interval.",
         )
+        rows = tables.by_task(finished, setting, study.paper)
+        book.show(book.Table(rows, f"Each task's final success: {setting}", study.seeds(setting), folded=True))
 
 # %% [markdown]
 # ## Two controls
@@ -114,13 +116,16 @@ for setting in study.settings:
             f"weights on average, in place of {many:,.0f} {sentences.scale(setting, whole, shared)}. So that row "
             "measures size as well as the way of choosing units. The first control tells the two apart.",
         )
-        if never := setting.find("ssde", ABLATIONS["SSDE w/o dormant"]):
-            reached = metrics.performance(never).estimate
-            book.conclusion(
-                reached.value > 0.9,
-                f"The resets are meant to free a policy that is stuck, and these runs seldom get stuck: with no reset, "
-                f"P is already {reached.text()}. That leaves the resets almost nothing to gain.",
-            )
+
+# %% [markdown]
+# The resets are meant to free a policy that is stuck. We count a task as stuck if it ends with success below 0.2.
+
+# %% tags=["remove-input"]
+for setting in (main, *study.others(main)):
+    if all(pair := [setting.find("ssde"), setting.find("ssde", ABLATIONS["SSDE w/o dormant"])]):
+        stuck, never = (intervals.mean((group.scores.final < 0.2).mean(axis=1)) for group in pair)
+        shares = f"{stuck.text()} with resets, and {never.text()} without"
+        book.show(book.Text(f"The share of stuck tasks is {shares} {sentences.scale(setting, *pair)}."))
 
 # %% [markdown]
 # ## Limits
