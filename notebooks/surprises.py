@@ -144,6 +144,24 @@ else:
     book.not_run("MTL with and without PopArt")
 
 # %% [markdown]
+# ## A-GEM: it forgets less than in the paper
+#
+# A-GEM steers each update by a memory of earlier tasks. In the paper that does nothing: it forgets as much as plain
+# fine-tuning.
+
+# %% tags=["remove-input"]
+if all(pair := [main.find(method) for method in ("finetune", "agem")]):
+    saved = intervals.difference(*(metrics.forgetting(group).per_seed for group in pair))
+    book.conclusion(
+        saved.side > 0,
+        f"Here it forgets {saved.text()} less {sentences.scale(main, *pair)}. Its memory has the published 10,000 "
+        "transitions a task. That is 1% of a task in the paper, and over a third of one here. This may be the reason, "
+        "or our rewards may be. We have tested neither.",
+    )
+else:
+    book.not_run("A-GEM and fine-tuning")
+
+# %% [markdown]
 # ## Limits
 #
 # Each check is one run, chosen after we saw the gap. One run can miss a whole task, which costs 0.1 of P, so only large
