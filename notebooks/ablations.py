@@ -123,9 +123,11 @@ for setting in study.settings:
 # %% tags=["remove-input"]
 for setting in (main, *study.others(main)):
     if all(pair := [setting.find("ssde"), setting.find("ssde", ABLATIONS["SSDE w/o dormant"])]):
-        stuck, never = (intervals.mean((group.scores.final < 0.2).mean(axis=1)) for group in pair)
-        shares = f"{stuck.text()} with resets, and {never.text()} without"
-        book.show(book.Text(f"The share of stuck tasks is {shares} {sentences.scale(setting, *pair)}."))
+        reset, never = (
+            f"{intervals.mean((group.scores.final < 0.2).mean(axis=1)).text()} {sentences.scale(setting, group)}"
+            for group in pair
+        )
+        book.show(book.Text(f"With resets, the share of stuck tasks is {reset}. Without, it is {never}."))
 
 # %% [markdown]
 # ## Limits

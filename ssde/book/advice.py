@@ -60,7 +60,7 @@ def recommendations(groups: Mapping[str, Group], setting: Setting) -> Iterator[s
         yield (
             f"If {need.condition}: {chosen}.",
             f"Its {need.metric} is {scores[chosen].estimate.text()}, with {sizes[chosen]:,.0f} parameters "
-            f"{sentences.scale(setting, *allowed.values())}. {rest}",
+            f"{sentences.scale(setting, allowed[chosen])}. {rest}",
         )
 
 

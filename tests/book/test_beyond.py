@@ -82,6 +82,12 @@ def test_the_advice_is_the_smallest_allowed_method_that_is_not_clearly_behind(tm
     assert points[0][1].endswith("Every other is clearly behind.") and points[3][1].endswith("no smaller: ssde.")
 
 
+def test_the_advice_gives_the_seed_count_of_the_method_whose_score_it_shows(tmp_path):
+    setting = setting_of(write(tmp_path, "packnet", 0.8, size=5, seeds=7), write(tmp_path, "hat", 0.5, size=50))
+    points = list(advice.recommendations({group.label: group for group in setting.groups}, setting))
+    assert len(points) == len(advice.NEEDS) and all("; 7 seeds)" in figures for _, figures in points)
+
+
 def test_the_sentences_on_a_later_rival_and_on_size_take_the_right_side(tmp_path):
     setting = setting_of(
         write(tmp_path, "ssde", 0.6, size=900),
