@@ -19,7 +19,8 @@ def write(root, method, success, preset="matched", options=(), seeds=5, size=100
     folder = "+".join([method, *(f"{key}={value}" for key, value in sorted(dict(options).items()))])
     logged = [[0, 10, "parameter_count", size], [0, 10, "stored_transitions", stored]]
     about = {"method": method, "sequence": "cw10-v1", "preset": preset, "options": options, "diagnostics": logged}
-    curves = [[[(early or success) + noise, success + noise]] * 10 for noise in NOISE[:seeds] - NOISE[:seeds].mean()]
+    noises = np.resize(NOISE, seeds)
+    curves = [[[(early or success) + noise, success + noise]] * 10 for noise in noises - noises.mean()]
     where = root / "cw10-v1" / preset / folder
     return [write_record(where / f"seed{seed}", each, seed=seed, **about) for seed, each in enumerate(curves)]
 
