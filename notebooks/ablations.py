@@ -59,8 +59,6 @@ for setting in (main, *study.others(main)):
             "Final success and the mean height of the learning curves, for each variant and seed",
             caption=f"P and AUC of each variant on {setting}. A dot is a seed, and a line the 90% interval.",
         )
-        rows = tables.by_task(finished, setting, study.paper)
-        book.show(book.Table(rows, f"Each task's final success: {setting}", study.seeds(setting), folded=True))
 
 # %% [markdown]
 # ## Two controls
