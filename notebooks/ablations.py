@@ -105,15 +105,15 @@ book.verdicts(found, 10, 11, seeds=study.seeds())
 # ## Why it comes out so
 
 # %% tags=["remove-input"]
-for setting in study.settings:
-    if (whole := setting.find("ssde")) and (shared := setting.find("ssde", ABLATIONS["SSDE w/o fine-grained"])):
-        many, few = (group.logged("free_weights").mean() for group in (whole, shared))
-        book.conclusion(
-            few < many / 2,
-            f"Taking out a task's own dictionary also takes away most of its room. A task then trains {few:,.0f} "
-            f"weights on average, in place of {many:,.0f} {sentences.scale(setting, whole, shared)}. So that row "
-            "measures size as well as the way of choosing units. The first control tells the two apart.",
-        )
+if all(pair := [main.find("ssde"), main.find("ssde", ABLATIONS["SSDE w/o fine-grained"])]):
+    many, few = (group.logged("free_weights").mean() for group in pair)
+    book.conclusion(
+        few < many / 2,
+        f"Taking out a task's own dictionary also takes away most of its room. A task then trains {few:,.0f} "
+        f"weights on average {sentences.scale(main, pair[1])}, in place of {many:,.0f} "
+        f"{sentences.scale(main, pair[0])}. So that row measures size as well as the way of choosing units. "
+        "The first control tells the two apart.",
+    )
 
 # %% [markdown]
 # The resets are meant to free a policy that is stuck. We count a task as stuck if it ends with success below 0.2.
