@@ -77,6 +77,13 @@ if whole and any(controls.values()):
     book.show(book.Table(tables.leads(whole, controls), f"SSDE's lead over each control: {main}", study.seeds(main)))
 else:
     book.not_run("The controls")
+if whole and (shuffled := controls["shuffled descriptions"]):
+    lead = intervals.difference(*(metrics.performance(group).per_seed for group in (whole, shuffled)))
+    book.conclusion(
+        lead.side <= 0,
+        f"We do not find that a task needs its own description. The right ones add {lead.text()} to final success "
+        f"{sentences.scale(main, whole, shuffled)}.",
+    )
 
 # %% [markdown]
 # ## As printed against as released
@@ -103,6 +110,17 @@ book.verdicts(found, 10, 11, seeds=study.seeds())
 
 # %% [markdown]
 # ## Why it comes out so
+#
+# If a variant does as well as SSDE, its switch may be broken. So we read the code against the paper, found no fault, and
+# checked what the runs logged. A task counts as stuck if it ends with success below 0.2.
+
+# %% tags=["remove-input"]
+variants = {name: main.find("ssde", options) for name, options in ABLATIONS.items()} | controls
+if any(variants.values()):
+    title = f"Means over tasks and seeds: {main}. Units reset are those of a task's last reset"
+    book.show(book.Table(tables.mechanisms(variants), title, study.seeds(main)))
+else:
+    book.not_run("The variants' diagnostics")
 
 # %% tags=["remove-input"]
 if all(pair := [main.find("ssde"), main.find("ssde", ABLATIONS["SSDE w/o fine-grained"])]):
@@ -116,22 +134,28 @@ if all(pair := [main.find("ssde"), main.find("ssde", ABLATIONS["SSDE w/o fine-gr
     )
 
 # %% [markdown]
-# The resets are meant to free a policy that is stuck. We count a task as stuck if it ends with success below 0.2.
+# The resets are meant to wake dormant units, and so to free a policy that is stuck. But a unit is dormant if it scores
+# at most 0.6 of its layer's mean. By that rule 37% of a first layer with Gaussian weights is dormant before any training.
 
 # %% tags=["remove-input"]
-for setting in (main, *study.others(main)):
-    if all(pair := [setting.find("ssde"), setting.find("ssde", ABLATIONS["SSDE w/o dormant"])]):
-        reset, never = (
-            f"{intervals.mean((group.scores.final < 0.2).mean(axis=1)).text()} {sentences.scale(setting, group)}"
-            for group in pair
-        )
-        book.show(book.Text(f"With resets, the share of stuck tasks is {reset}. Without, it is {never}."))
+if all(pair := [main.find("ssde"), main.find("ssde", ABLATIONS["SSDE w/o dormant"])]):
+    dormant, stuck = (
+        intervals.difference(*(of(group).mean(axis=1) for group in pair))
+        for of in (lambda group: group.logged("dormant_share"), metrics.stuck)
+    )
+    book.conclusion(
+        dormant.value > -0.05 and stuck.side >= 0,
+        f"We do not find that the resets do either job. They change the dormant share at a task's end by "
+        f"{dormant.text()}, and the share of stuck tasks by {stuck.text()} {sentences.scale(main, *pair)}.",
+    )
 
 # %% [markdown]
 # ## Limits
 #
 # Only runs on `cw10-v1` test the paper's own table. On `easy10`, our easier tasks, success has little room to fall, so
-# read AUC too. Our ReDo variant uses the published score, where the authors' development code has a signed mean.
+# read AUC too. A task here is far shorter than the paper's, so units have less time to fall dormant, and the policy less
+# time to recover from a reset. Our ReDo variant uses the published score, where the authors' development code has a
+# signed mean.
 
 # %% [markdown]
 # ## Rerun this chapter

@@ -12,6 +12,7 @@ from ssde.methods import REFERENCE
 from ssde.records.identity import Difference, as_listed, reference_differences
 
 SOLVED = 0.8
+STUCK = 0.2
 CEILING = 0.95
 """A task whose reference area is above this leaves no room for transfer, and dividing would blow up noise."""
 
@@ -47,6 +48,11 @@ def forgetting(group: Group) -> Metric | None:
 def area(group: Group) -> Metric | None:
     """AUC: the mean height of the tasks' learning curves."""
     return None if group.config["interleaved"] or group.on_images else _plain(group.scores.area)
+
+
+def stuck(group: Group) -> np.ndarray:
+    """Whether each task ends with success below 0.2, of shape (seeds, tasks)."""
+    return group.scores.final < STUCK
 
 
 def of_runs(values: np.ndarray | Sequence[float]) -> Metric:

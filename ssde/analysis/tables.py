@@ -57,6 +57,18 @@ def leads(ours: Group, others: Mapping[str, Group | None]) -> Rows:
     return rows
 
 
+def mechanisms(groups: Mapping[str, Group | None]) -> Rows:
+    """What the parts of SSDE did in each variant that has runs, as means over tasks and seeds."""
+    rows = [["variant", "n", "weights trained", "units reset", "dormant at the end", "tasks stuck"]]
+    for label, group in groups.items():
+        if group:
+            weights, dormant = (group.logged(name).mean() for name in ("free_weights", "dormant_share"))
+            reset = np.nan_to_num(group.logged("reset_units").astype(float)).mean()  # no reset logs nothing
+            cells = f"{weights:,.0f}", f"{reset:.0f}", f"{dormant:.0%}", f"{metrics.stuck(group).mean():.0%}"
+            rows.append([label, count(group), *cells])
+    return rows
+
+
 def as_printed(paper: Paper, sequence: str) -> Rows:
     """The paper's own Table 3, for one sequence."""
     rows = [["method", "P", "F", "FT"]]

@@ -7,7 +7,7 @@ import sys
 import numpy as np
 import pytest
 
-from ssde.analysis import metrics
+from ssde.analysis import metrics, tables
 from ssde.analysis.groups import group_runs
 from tests.helpers import write_record
 
@@ -20,6 +20,16 @@ def test_p_f_and_the_area_by_hand(tmp_path):
     assert metrics.forgetting(group).per_task == pytest.approx([0.6, -0.1, 0])
     assert metrics.area(group).per_task == pytest.approx([0.6, 0.7, 0.3])
     assert metrics.forward_transfer(group, [group]) is None
+
+
+@pytest.mark.parametrize(
+    ("resets", "mean"), [([], "0"), ([[1, 1, "reset_units", 99], [2, 1, "reset_units", 30]], "10")]
+)
+def test_the_mechanisms_by_hand_count_a_task_with_no_reset_as_zero(tmp_path, resets, mean):
+    logged = [[0, k, "free_weights", 1000 * k] for k in (1, 2, 3)]
+    logged += [[step, k, "dormant_share", share] for k in (1, 2, 3) for step, share in ((1, 0.9), (2, k / 10))]
+    (group,) = group_runs([write_record(tmp_path, CURVES, finals=[0.1, 0.2], diagnostics=logged + resets)])
+    assert tables.mechanisms({"ours": group, "not run": None})[1:] == [["ours", "1", "2,000", mean, "20%", "33%"]]
 
 
 def test_ft_averages_seeds_before_dividing_and_skips_tasks_with_no_room(tmp_path):
