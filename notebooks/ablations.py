@@ -78,7 +78,7 @@ if whole and any(controls.values()):
 else:
     book.not_run("The controls")
 if whole and (shuffled := controls["shuffled descriptions"]):
-    lead = intervals.difference(*(metrics.performance(group).per_seed for group in (whole, shuffled)))
+    lead = metrics.performance_difference(whole, shuffled)
     book.conclusion(
         lead.side <= 0,
         f"We do not find that a task needs its own description. The right ones add {lead.text()} to final success "

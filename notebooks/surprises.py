@@ -133,7 +133,7 @@ if pair := check("vcl"):
 
 # %% tags=["remove-input"]
 if all(pair := [main.find(method) for method in ("mtl-popart", "mtl")]):
-    gain = intervals.difference(*(metrics.performance(group).per_seed for group in pair))
+    gain = metrics.performance_difference(*pair)
     rescaled, plain = (study.paper.find(method, "P", main.sequence).value for method in ("mtl-popart", "mtl"))
     book.conclusion(
         gain.value < (rescaled - plain) / 2,

@@ -82,6 +82,6 @@ def _findings(setting: Setting, paper: Paper) -> Iterator[Finding]:
     yield finding("17", "largest loss of accuracy", "0", ours, len(grapa.runs), setting, verdict)
     for name, method in RIVALS.items():
         if rival := setting.find(method):
-            gap = intervals.difference(*(metrics.performance(group).per_seed for group in (grapa, rival)))
+            gap = metrics.performance_difference(grapa, rival)
             printed = paper.gap("grapa", method, "P", setting.sequence)
             yield judged(name, f"accuracy over {NAMES[method]}", gap, printed, setting, (grapa, rival), digits=3)

@@ -40,6 +40,11 @@ def performance(group: Group) -> Metric:
     return _plain(group.scores.final)
 
 
+def performance_difference(ours: Group, theirs: Group) -> Estimate:
+    """One group's P minus another's."""
+    return intervals.difference(performance(ours).per_seed, performance(theirs).per_seed)
+
+
 def forgetting(group: Group) -> Metric | None:
     """F: the mean drop from a task's own end to the run's end. Interleaved tasks have no end of their own."""
     return None if group.config["interleaved"] else _plain(group.scores.own - group.scores.final)

@@ -34,7 +34,7 @@ class Condition(NamedTuple):
 
     def lead(self, rival: str) -> Estimate | None:
         pair = self.pair(rival)
-        return intervals.difference(*(metrics.performance(group).per_seed for group in pair)) if pair else None
+        return metrics.performance_difference(*pair) if pair else None
 
 
 class Scale:

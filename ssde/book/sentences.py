@@ -117,7 +117,7 @@ def independent_agents(study: Study) -> Point | None:
         return None
     ssde, apart = setting.find("ssde"), setting.find("single-task")
     assert ssde and apart
-    gap = intervals.difference(*(metrics.performance(group).per_seed for group in (ssde, apart)))
+    gap = metrics.performance_difference(ssde, apart)
     size = ssde.logged("parameter_count")[:, -1].mean() / apart.logged("parameter_count")[:, -1].mean()
     relation = ("shows no clear gain over", "ends above", "ends below")[gap.side]
     return (
@@ -152,7 +152,7 @@ def against_ssde(setting: Setting, method: str) -> Point:
     ssde, rival, name = setting.find("ssde"), setting.find(method), NAMES[method]
     if not (ssde and rival):
         return f"We have not yet compared {name} with SSDE.", ""
-    gap = intervals.difference(*(metrics.performance(group).per_seed for group in (rival, ssde)))
+    gap = metrics.performance_difference(rival, ssde)
     relation = ("shows no clear difference from", "ends above", "ends below")[gap.side]
     return (
         f"{'So far ' * (gap.n < FEWEST_SEEDS)}{name} {relation} SSDE.",
@@ -183,7 +183,7 @@ def growing(sizes: Sequence[Group], setting: Setting) -> Point:
     )
     if len(sizes) == 1:
         return f"{name} has run at one size so far.", f"Its P is {largest} parameters {scale(setting, *ends)}."
-    gain = intervals.difference(*(metrics.performance(group).per_seed for group in ends))
+    gain = metrics.performance_difference(*ends)
     verb = ("shows no clear gain from", "gains from", "loses by")[gain.side]
     return (
         f"{'So far ' * (gain.n < FEWEST_SEEDS)}{name} {verb} a wider network.",
