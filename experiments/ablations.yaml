@@ -1,20 +1,10 @@
 # Table 4: SSDE without each of its parts; two controls; and SSDE as printed against SSDE as released.
 methods: [ssde]
-sequences: [easy10]
-preset: quick
-seeds: [0, 1, 2]
+sequences: [cw10-v1]
+preset: matched
+seeds: [0, 1, 2, 3, 4, 5, 6, 7, 8, 9]
 references: false
 groups:
-  - &study
-    sequences: [cw10-v1]
-    preset: matched
-    seeds: [0, 1, 2, 3, 4, 5, 6, 7, 8, 9]
-  - { <<: *study, methods: [ssde-released] }
-  - { <<: *study, grid: { ssde.beta: [0.3, 1], ssde.resets: [true, false] } }
-  - { <<: *study, set: { ssde.task_dictionary: false } }
-  - { <<: *study, set: { ssde.score: redo } }
-  - { <<: *study, set: { ssde.size_matched: true } }
-  - { <<: *study, set: { ssde.shuffle_descriptions: true } }
   - &beta_and_resets
     grid:
       ssde.beta: [0.3, 1]
@@ -25,7 +15,8 @@ groups:
     set: { ssde.score: redo }
   - &released
     methods: [ssde-released]
+  - set: { ssde.size_matched: true }
+  - set: { ssde.shuffle_descriptions: true }
 paper:
-  sequences: [cw10-v1]
   seeds: [0, 1, 2, 3, 4]
   groups: [*beta_and_resets, *one_dictionary, *redo, *released]

@@ -21,15 +21,10 @@ groups:
     preset: laptop
     seeds: [0]
     references: false
-  - methods: &table3
-      [ssde, cotasp, packnet, clonex, finetune, l2, ewc, mas, vcl, hat, reservoir, agem, mtl, mtl-popart]
-    sequences: [easy10]
-    preset: quick
-    seeds: [0, 1, 2]
 paper:
   seeds: [0, 1, 2, 3, 4]
   groups:
-    - methods: *table3
+    - methods: [ssde, cotasp, packnet, clonex, finetune, l2, ewc, mas, vcl, hat, reservoir, agem, mtl, mtl-popart]
       sequences: [cw10-v1]
     - methods: [ssde, cotasp, packnet]
       sequences: [cw10]

@@ -4,6 +4,10 @@ groups:
     sequences: [cw10-v1]
     preset: matched
     seeds: [0, 1, 2, 3, 4, 5, 6, 7, 8, 9]
+  - methods: [finetune, l2, ewc, mas, vcl, hat, reservoir, agem]
+    sequences: [cw10-v1]
+    preset: matched
+    seeds: [0, 1, 2, 3, 4]
   - methods: [ssde]
     sequences: [cw10]
     preset: laptop
@@ -12,12 +16,8 @@ groups:
     sequences: [cw10]
     preset: laptop
     seeds: [0]
-  - methods: &continual [ssde, cotasp, packnet, clonex, finetune, l2, ewc, mas, vcl, hat, reservoir, agem]
-    sequences: [easy10]
-    preset: quick
-    seeds: [0, 1, 2]
 paper:
   groups:
-    - methods: *continual
+    - methods: [ssde, cotasp, packnet, clonex, finetune, l2, ewc, mas, vcl, hat, reservoir, agem]
       sequences: [cw10-v1]
       seeds: [0, 1, 2, 3, 4]

@@ -48,17 +48,16 @@ book.answer(
 # ## Table 4: the variants
 
 # %% tags=["remove-input"]
-for setting in (main, *study.others(main)):
-    variants = {name: setting.find("ssde", options) for name, options in ABLATIONS.items()}
-    variants |= {"SSDE as released": setting.find("ssde-released")} | study.own(setting)
-    book.show(study.scores(setting, variants, "Table 4" if setting is main else "The same rows", "P", "AUC"))
-    if len(finished := {name: group for name, group in variants.items() if group}) > 1:
-        book.picture(
-            seed_dots(finished, str(setting)),
-            f"ablations-{setting.sequence}",
-            "Final success and the mean height of the learning curves, for each variant and seed",
-            caption=f"P and AUC of each variant on {setting}. A dot is a seed, and a line the 90% interval.",
-        )
+variants = {name: main.find("ssde", options) for name, options in ABLATIONS.items()}
+rows = variants | {"SSDE as released": main.find("ssde-released")} | study.own(main)
+book.show(study.scores(main, rows, "Table 4", "P", "AUC"))
+if len(finished := {name: group for name, group in rows.items() if group}) > 1:
+    book.picture(
+        seed_dots(finished, str(main)),
+        f"ablations-{main.sequence}",
+        "Final success and the mean height of the learning curves, for each variant and seed",
+        caption=f"P and AUC of each variant on {main}. A dot is a seed, and a line the 90% interval.",
+    )
 
 # %% [markdown]
 # ## Two controls
@@ -115,10 +114,9 @@ book.verdicts(found, 10, 11, seeds=study.seeds())
 # checked what the runs logged. A task counts as stuck if it ends with success below 0.2.
 
 # %% tags=["remove-input"]
-variants = {name: main.find("ssde", options) for name, options in ABLATIONS.items()} | controls
-if any(variants.values()):
+if any((variants | controls).values()):
     title = f"Means over tasks and seeds: {main}. Units reset are those of a task's last reset"
-    book.show(book.Table(tables.mechanisms(variants), title, study.seeds(main)))
+    book.show(book.Table(tables.mechanisms(variants | controls), title, study.seeds(main)))
 else:
     book.not_run("The variants' diagnostics")
 
@@ -152,10 +150,8 @@ if all(pair := [main.find("ssde"), main.find("ssde", ABLATIONS["SSDE w/o dormant
 # %% [markdown]
 # ## Limits
 #
-# Only runs on `cw10-v1` test the paper's own table. On `easy10`, our easier tasks, success has little room to fall, so
-# read AUC too. A task here is far shorter than the paper's, so units have less time to fall dormant, and the policy less
-# time to recover from a reset. Our ReDo variant uses the published score, where the authors' development code has a
-# signed mean.
+# A task here is far shorter than the paper's, so units have less time to fall dormant, and the policy less time to
+# recover from a reset. Our ReDo variant uses the published score, where the authors' development code has a signed mean.
 
 # %% [markdown]
 # ## Rerun this chapter

@@ -110,12 +110,20 @@ else:
 
 # %% tags=["remove-input"]
 show_scores(v2, study.rows(v2, ["cotasp", "packnet", "ssde"]), "Table 2")
+if all(three := [v2.find(method) for method in ("single-task", "ssde", "cotasp")]):
+    fresh, rival = (metrics.performance(group).estimate for group in (three[0], three[2]))
+    printed = study.paper.gap("ssde", "cotasp", "P", v2.sequence).value
+    book.conclusion(
+        min(fresh.value, rival.value) > 1 - printed,
+        f"These rewards leave no room for the paper's lead of {printed:.2f} over CoTASP. Our learner finds them so "
+        f"easy that fresh agents end at {fresh.text()}, and CoTASP at {rival.text()} {sentences.scale(v2, *three)}. "
+        "So a tie here says little about SSDE.",
+    )
 
 # %% [markdown]
 # ## Other settings
 #
-# These runs have another budget or other tasks. The tasks of `easy10` are ours, and are learned in seconds, so the
-# paper has no values for them.
+# These runs have a longer budget. [The scale chapter](scale.ipynb) asks whether that changes the answer.
 
 # %% tags=["remove-input"]
 for setting in others:
@@ -215,9 +223,9 @@ if all(three := [v1.find(method) for method in ("ssde", "cotasp", "single-task")
 # ## Limits
 #
 # A task gets a small part of the paper's steps, and a learner tuned for that budget. Our success rates are therefore no
-# test of the paper's, and only the differences between methods are judged. Where tasks are easy, as on `easy10` or
-# under the later rewards, every method that keeps its tasks ends near 1, and a tie says little. That is why the main
-# comparison uses [a budget as hard as the paper's](calibration.ipynb).
+# test of the paper's, and only the differences between methods are judged. Where tasks are easy, as under the later
+# rewards, every method that keeps its tasks ends near 1, and a tie says little. That is why the main comparison uses
+# [a budget as hard as the paper's](calibration.ipynb).
 #
 # Even so, these tasks may ask our learner for few new features, which would leave SSDE little to win. And each
 # baseline's coefficient won [a search](baselines.ipynb) on three tasks with one seed, so it may not suit ten.

@@ -19,6 +19,8 @@ out = "runs"
 # %% tags=["remove-input"]
 from dataclasses import replace
 
+import numpy as np
+
 from ssde import book
 from ssde.analysis import intervals, metrics
 from ssde.analysis.paper import NAMES
@@ -162,6 +164,31 @@ else:
     book.not_run("A-GEM and fine-tuning")
 
 # %% [markdown]
+# ## CoTASP under the later rewards: no task stops it
+#
+# The paper's [Table 2](cw10.ipynb#table-2-the-later-rewards) has the same tasks under Meta-World's v2 rewards. If only
+# CoTASP gained on the paper there, we would suspect our CoTASP.
+
+# %% tags=["remove-input"]
+later = table_3.setting("cw10", "laptop")
+if all(pair := [later.find(method) for method in ("cotasp", "single-task")]):
+    tasks, (ours, fresh) = pair[0].tasks, (metrics.performance(group).per_task for group in pair)
+    printed = np.array([study.paper.find("cotasp", f"success:{task}", later.sequence).value for task in tasks])
+    hardest, whole = printed.argsort(kind="stable")[:3], study.paper.find("cotasp", "P", later.sequence).value
+    book.conclusion(
+        ours.mean() - whole > FAR and fresh[hardest].mean() > ours[hardest].mean() - FAR,
+        f"CoTASP ends at {final(pair[0]).text()}, and at {whole:.2f} in the paper. On the three tasks that it fails "
+        f"most there, {sentences.listed(tasks[task] for task in hardest)}, the paper has {printed[hardest].mean():.2f} "
+        f"and we have {ours[hardest].mean():.2f}. But our fresh agents reach {fresh[hardest].mean():.2f} on them too "
+        f"{sentences.scale(later, *pair)}. So the gain is our learner's or our simulator's, and not CoTASP's.",
+    )
+else:
+    book.not_run("CoTASP and the fresh agents under the later rewards")
+
+# %% [markdown]
+# We [tuned that learner](../guide/presets.md) on these very tasks, with held actions, distances in the observation and
+# a short horizon. We have not tested which of those matters, or whether the simulator does.
+#
 # ## Limits
 #
 # Each check is one run, chosen after we saw the gap. One run can miss a whole task, which costs 0.1 of P, so only large

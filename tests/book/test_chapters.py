@@ -126,7 +126,7 @@ def test_a_bad_parameter_is_named(parameters, message):
 
 
 def test_a_stale_record_is_refused_not_shown(made_up, tmp_path):
-    folder = "easy10/smoke/ssde/seed0"
+    folder = "cw10-v1/smoke/ssde/seed0"
     shutil.copytree(made_up / folder, tmp_path / folder)
     path = tmp_path / folder / "run.json"
     path.write_text(path.read_text().replace('"tau": 0.6', '"tau": 0.5'))
@@ -168,12 +168,12 @@ def test_a_user_s_text_stays_text_in_a_page():
 
 def test_a_chapter_shows_a_user_s_own_method_or_says_why_not(chapter, tmp_path):
     mine = f"{ROOT}/examples/shrink_and_perturb.py:ShrinkAndPerturb"
-    write_job(tmp_path / "runs", Job.of(ssde.Config("ssde", "easy10", "smoke")))
+    write_job(tmp_path / "runs", Job.of(ssde.Config("ssde", "cw10-v1", "smoke")))
     sizes = [[10_000, 10, name, 5.0] for name in ("parameter_count", "stored_transitions")]
-    write_record(tmp_path / "runs/mine", [[1]] * 10, method=mine, sequence="easy10", diagnostics=sizes)
+    write_record(tmp_path / "runs/mine", [[1]] * 10, method=mine, sequence="cw10-v1", diagnostics=sizes)
     given = {"preset": "smoke", "results": str(tmp_path / "runs")}
     assert re.search(r"\nShrinkAndPerturb +1 +1.00", chapter("cw10", **given))
-    assert "a place for your shrink_and_perturb.py:ShrinkAndPerturb on easy10" in chapter("sensitivity", **given)
+    assert "a place for your shrink_and_perturb.py:ShrinkAndPerturb on cw10-v1" in chapter("sensitivity", **given)
 
 
 def test_an_explanation_is_withheld_from_runs_that_do_not_bear_it_out(chapter, made_up):
