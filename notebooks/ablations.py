@@ -67,7 +67,7 @@ if len(finished := {name: group for name, group in rows.items() if group}) > 1:
 # description (`ssde.shuffle_descriptions=true`). If that does as well, the descriptions contribute nothing.
 
 # %% tags=["remove-input"]
-whole = main.find("ssde")
+whole = variants["SSDE"]
 controls = {
     "one dictionary, as many units": main.find("ssde", {"ssde.size_matched": True}),
     "shuffled descriptions": main.find("ssde", {"ssde.shuffle_descriptions": True}),
@@ -114,14 +114,15 @@ book.verdicts(found, 10, 11, seeds=study.seeds())
 # checked what the runs logged. A task counts as stuck if it ends with success below 0.2.
 
 # %% tags=["remove-input"]
-if any((variants | controls).values()):
+checked = variants | controls
+if any(checked.values()):
     title = f"Means over tasks and seeds: {main}. Units reset are those of a task's last reset"
-    book.show(book.Table(tables.mechanisms(variants | controls), title, study.seeds(main)))
+    book.show(book.Table(tables.mechanisms(checked), title, study.seeds(main)))
 else:
     book.not_run("The variants' diagnostics")
 
 # %% tags=["remove-input"]
-if all(pair := [main.find("ssde"), main.find("ssde", ABLATIONS["SSDE w/o fine-grained"])]):
+if all(pair := [whole, variants["SSDE w/o fine-grained"]]):
     many, few = (group.logged("free_weights").mean() for group in pair)
     book.conclusion(
         few < many / 2,
@@ -136,7 +137,7 @@ if all(pair := [main.find("ssde"), main.find("ssde", ABLATIONS["SSDE w/o fine-gr
 # at most 0.6 of its layer's mean. By that rule 37% of a first layer with Gaussian weights is dormant before any training.
 
 # %% tags=["remove-input"]
-if all(pair := [main.find("ssde"), main.find("ssde", ABLATIONS["SSDE w/o dormant"])]):
+if all(pair := [whole, variants["SSDE w/o dormant"]]):
     dormant, stuck = (
         intervals.difference(*(of(group).mean(axis=1) for group in pair))
         for of in (lambda group: group.logged("dormant_share"), metrics.stuck)
