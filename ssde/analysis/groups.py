@@ -92,9 +92,11 @@ class Group:
     def logged(self, name: str) -> np.ndarray:
         """Each position's last value of a diagnostic, of shape (seeds, tasks). NaN where a task has none."""
         positions = range(1, len(self.tasks) + 1)
-        return np.array(
-            [run.diagnostic(name).groupby("position")["value"].last().reindex(positions) for run in self.runs]
-        )
+        return np.array([[last.get((name, position), np.nan) for position in positions] for last in self._last_logged])
+
+    @cached_property
+    def _last_logged(self) -> list[dict[tuple[str, int], float]]:
+        return [run.diagnostics.groupby(["name", "position"])["value"].last().to_dict() for run in self.runs]
 
     def option(self, name: str) -> Any:
         """The value of a setting, by the dotted name that `--set` takes. None if the record is older than it."""
