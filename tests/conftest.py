@@ -1,3 +1,6 @@
+import copy
+import functools
+import gc
 import os
 import tempfile
 
@@ -9,6 +12,7 @@ os.environ["XDG_CACHE_HOME"] = _CACHE.name
 os.environ.setdefault("JAX_COMPILATION_CACHE_DIR", f"{_CACHE.name}/jax")
 os.environ.setdefault("JAX_PERSISTENT_CACHE_MIN_COMPILE_TIME_SECS", "0.2")
 
+import mujoco  # noqa: E402
 import pytest  # noqa: E402
 import submitit  # noqa: E402, F401  (importing it closes all log handlers, and with them a captured stream)
 from hypothesis import settings  # noqa: E402
@@ -18,6 +22,11 @@ from ssde.cli.main import main  # noqa: E402
 
 settings.register_profile("quick", derandomize=True, max_examples=25, deadline=None, database=None)
 settings.load_profile("quick")
+gc.set_threshold(50_000)  # JAX keeps millions of objects, and each full collection walks them all
+
+# Tests build the same few scenes hundreds of times, and compiling one takes a third of a second.
+_scene = functools.lru_cache(4)(mujoco.MjModel.from_xml_path)
+mujoco.MjModel.from_xml_path = lambda path: copy.copy(_scene(path))
 
 
 @pytest.fixture(scope="session")

@@ -77,7 +77,8 @@ def test_the_source_download_holds_every_tracked_file(monkeypatch):
     assert "git clone https://example.org/ssde" in site.how_to_get_the_code()
 
 
-def test_the_readme_s_headline_is_that_of_the_results():
+def test_the_readme_s_headline_is_that_of_the_results(monkeypatch):
+    monkeypatch.delenv("XDG_CACHE_HOME")  # the paper's masks take a minute to solve, and nbval needs them too
     assert headline.README.read_text() == headline.updated_readme(), "python -m tools.headline"
 
 

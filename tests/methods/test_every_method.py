@@ -6,9 +6,9 @@ import pytest
 
 import ssde
 from ssde.methods import METHODS
+from ssde.training import method_check
 from ssde.training.loop import make_spec
-from ssde.training.method_check import check_method
-from tests.helpers import ROOT
+from tests.helpers import ROOT, probe_sequence
 
 EXAMPLE = f"{ROOT}/examples/shrink_and_perturb.py:ShrinkAndPerturb"
 
@@ -17,9 +17,17 @@ def shrunk_plan(method):
     return ssde.Config(method, "cw3", "smoke", 0).resolve()
 
 
+@pytest.fixture
+def on_probes(tmp_path, monkeypatch):
+    """Options for as many episodes, decisions and updates as the check has on the simulator, which is far slower."""
+    monkeypatch.setattr(method_check, "TWO_TASKS", probe_sequence(tmp_path, "LongFollow", "LongOppose").read_text())
+    return {"steps_per_task": 250, "eval_every": 100, "sac.updates_per_decision": 1}
+
+
 @pytest.mark.parametrize("method", [*METHODS, pytest.param(EXAMPLE, id="example")])
-def test_it_trains_repeats_resumes_and_keeps_its_promise(method):
-    findings = list(check_method(method))
+def test_it_trains_repeats_resumes_and_keeps_its_promise(method, request):
+    options = {} if method == "ssde" else request.getfixturevalue("on_probes")
+    findings = list(method_check.check_method(method, options))
     assert len(findings) >= 4
     assert [finding for finding in findings if not finding.passed] == []
 
@@ -77,9 +85,10 @@ class Infinite(ssde.Method):
         ("Infinite", "finite losses"),
     ],
 )
-def test_check_method_catches_each_fault(tmp_path, cli, name, failure):
+def test_check_method_catches_each_fault(tmp_path, cli, on_probes, name, failure):
     (tmp_path / "faulty.py").write_text(FAULTY)
-    code, out, _ = cli("check-method", f"{tmp_path}/faulty.py:{name}")
+    options = (f"{key}={value}" for key, value in on_probes.items())
+    code, out, _ = cli("check-method", f"{tmp_path}/faulty.py:{name}", "--set", *options)
     assert code == 1
     assert out.split("FAILED  ")[1].startswith(failure)
 

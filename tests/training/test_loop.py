@@ -103,11 +103,12 @@ def test_a_run_compiles_its_update_once(tmp_path, method):
 def test_the_paper_preset_trains_at_table_5_s_sizes(tmp_path):
     (tmp_path / "one.yaml").write_text("reward_version: v1\ntasks: [window-close]")
     options = {"steps_per_task": 280, "evaluation.episodes": 1, "evaluation.final_episodes": 1}
+    options["sac.updates_per_decision"] = 1 / 8  # each takes up to a second
     run = ssde.run(ssde.Config("ssde", tmp_path / "one.yaml", "paper", 0, options), tmp_path / "run")
     state = checkpoint.load(run.folder / "checkpoint.npz")
     assert [w.shape for w in state["method"]["weights"]] == [(12, 1024), *[(1024, 1024)] * 3, (1024, 8)]
     assert [[layer.weight.shape[1] for layer in c.trunk] for c in state["agent"].critics.params] == [[256] * 4] * 2
-    assert state["agent"].critics.adam.count == 80
+    assert state["agent"].critics.adam.count == 10
 
 
 def test_quick_learns_a_task_under_v1_rewards(tmp_path):
