@@ -4,7 +4,7 @@ references: false
 groups:
   - sequences: [cw10]
     preset: laptop
-    seeds: [0, 1, 2]
+    seeds: [0, 1, 2, 3, 4]
   - sequences: [cw20]
     preset: quick
     seeds: [0]

@@ -8,14 +8,10 @@ groups:
     sequences: [cw10-v1]
     preset: matched
     seeds: [0, 1, 2, 3, 4]
-  - methods: [ssde]
+  - methods: [ssde, ssde-released, cotasp, packnet]
     sequences: [cw10]
     preset: laptop
-    seeds: [0, 1, 2]
-  - methods: [cotasp, packnet, clonex, finetune]
-    sequences: [cw10]
-    preset: laptop
-    seeds: [0]
+    seeds: [0, 1, 2, 3, 4]
   - methods: [ssde]
     sequences: [cw10-v1]
     preset: laptop

@@ -39,10 +39,10 @@ days = steps * (core["update_seconds"]["compact"] + core["step_seconds"]["ours"]
 whole = "No whole run is timed here.", "This chapter's are not run yet."
 if setting := study.having("ssde"):
     group = setting.find("ssde")
-    minutes = np.mean([run.record["cpu_seconds"] for run in group.runs]) / 60
+    minutes = np.array([run.record["cpu_seconds"] for run in group.runs]) / 60
     whole = (
-        f"One of our runs takes {minutes:.0f} minutes of one core.",
-        f"That is SSDE's mean {sentences.scale(setting, group)}.",
+        f"One of our runs takes about {np.median(minutes):.0f} minutes of one core.",
+        f"That is SSDE's median {sentences.scale(setting, group)}. The slowest took {minutes.max():.0f}.",
     )
 book.answer(
     whole,
@@ -146,7 +146,7 @@ book.show(measured("brax"), measured("sweep"))
 # %% [markdown]
 # ## Limits
 #
-# The records come from several kinds of CPU, so compare times only within one table.
+# The records come from several kinds of CPU, so compare times only where the same one is named.
 
 # %% [markdown]
 # ## Rerun this chapter

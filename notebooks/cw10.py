@@ -111,13 +111,21 @@ else:
 # %% tags=["remove-input"]
 show_scores(v2, study.rows(v2, ["cotasp", "packnet", "ssde"]), "Table 2")
 if all(three := [v2.find(method) for method in ("single-task", "ssde", "cotasp")]):
-    fresh, rival = (metrics.performance(group).estimate for group in (three[0], three[2]))
-    printed = study.paper.gap("ssde", "cotasp", "P", v2.sequence).value
+    fresh, ours, rival = map(metrics.performance, three)
+    lead, printed = metrics.performance_difference(*three[1:]), study.paper.gap("ssde", "cotasp", "P", v2.sequence)
     book.conclusion(
-        min(fresh.value, rival.value) > 1 - printed,
-        f"These rewards leave no room for the paper's lead of {printed:.2f} over CoTASP. Our learner finds them so "
-        f"easy that fresh agents end at {fresh.text()}, and CoTASP at {rival.text()} {sentences.scale(v2, *three)}. "
-        "So a tie here says little about SSDE.",
+        fresh.estimate.value > 1 - printed.value and lead.side == 0,
+        f"Our learner finds these rewards so easy that fresh agents end at {fresh.estimate.text()}, which leaves "
+        f"little to win. SSDE's lead over CoTASP is {lead.text()}, where the paper has {printed.value:.2f} "
+        f"{sentences.scale(v2, *three)}.",
+    )
+    task = np.argmax(ours.per_task - rival.per_task)
+    learned = [f"{(each.values[:, task] >= 0.5).sum()} of {len(each.values)}" for each in (ours, rival, fresh)]
+    book.conclusion(
+        three[1].tasks[task] == "stick-pull" and ours.per_task[task] > rival.per_task[task],
+        f"One thing here goes the paper's way. Its CoTASP fails stick-pull, and that is where ours falls furthest "
+        f"behind: SSDE ends it at 0.5 or more in {learned[0]} seeds, CoTASP in {learned[1]} and a fresh agent in "
+        f"{learned[2]}. So few seeds cannot tell that from luck.",
     )
 
 # %% [markdown]

@@ -118,7 +118,8 @@ book.picture(
 #
 # One failed task lowers a pass's success by 0.1, and stick-pull can fail [with plenty of weights to
 # train](dormancy.ipynb). So a few seeds cannot show that a full network is what lowers the second pass. The authors'
-# release cannot run CW20 as it stands.
+# release cannot run CW20 as it stands. A run of earlier code has no FT, because today's fresh agents are no reference
+# for it.
 
 # %% [markdown]
 # ## Rerun this chapter

@@ -164,7 +164,7 @@ else:
     book.not_run("A-GEM and fine-tuning")
 
 # %% [markdown]
-# ## CoTASP under the later rewards: no task stops it
+# ## CoTASP under the later rewards: the tasks are easier here
 #
 # The paper's [Table 2](cw10.ipynb#table-2-the-later-rewards) has the same tasks under Meta-World's v2 rewards. If only
 # CoTASP gained on the paper there, we would suspect our CoTASP.
@@ -182,6 +182,11 @@ if all(pair := [later.find(method) for method in ("cotasp", "single-task")]):
         f"and we have {ours[hardest].mean():.2f}. But our fresh agents reach {fresh[hardest].mean():.2f} on them too "
         f"{sentences.scale(later, *pair)}. So the gain is our learner's or our simulator's, and not CoTASP's.",
     )
+    task = hardest[0]
+    missed = {name: metrics.performance(group).values[:, task] < 0.5 for name, group in table_3.finished(later).items()}
+    counts = sentences.listed(f"{each.sum()} of {len(each)} for {name}" for name, each in missed.items())
+    there = f"The paper's CoTASP scores {printed[task]:.2f} on {tasks[task]}."
+    book.show(book.Text(f"{there} Our seeds that end it below 0.5 are {counts}."))
 else:
     book.not_run("CoTASP and the fresh agents under the later rewards")
 

@@ -170,11 +170,12 @@ class Study:
         newer = {name for name, group in names if group.origin.revisions}
         left_out = sum(len(group.runs) for name, group in names if name in newer and not group.origin.revisions)
         counts = {
-            "were made before revisions were recorded, so today's code may give other results": states[UNKNOWN],
-            "of those are left out, in favour of newer runs of their method": left_out,
-            "are stale, since the code has changed": states[STALE],
+            "{were} made before revisions were recorded, so today's code may give other results": states[UNKNOWN],
+            "of those {are} left out, in favour of newer runs of the same method": left_out,
+            "{are} stale, since the code has changed": states[STALE],
         }
-        return "".join(f"{count} {words}. " for words, count in counts.items() if count)
+        one, many = {"were": "was", "are": "is"}, {"were": "were", "are": "are"}
+        return "".join(f"{n} {words.format_map(one if n == 1 else many)}. " for words, n in counts.items() if n)
 
     def _configs(self, setting: Setting) -> list[dict[str, Any]]:
         wanted = setting.sequence, setting.preset
