@@ -28,6 +28,7 @@ from ssde.analysis.paper import TABLE_3
 from ssde.analysis.plots import comparisons, curves
 from ssde.analysis.ranking import ranking
 from ssde.book import sentences
+from ssde.book.stick_pull import LEARNED, TASK
 
 study = book.Study(book.check_parameters(globals()), "cw10")
 v1, v2 = study.setting("cw10-v1", "matched"), study.setting("cw10", "laptop")
@@ -120,11 +121,11 @@ if all(three := [v2.find(method) for method in ("single-task", "ssde", "cotasp")
         f"{sentences.scale(v2, *three)}.",
     )
     task = np.argmax(ours.per_task - rival.per_task)
-    learned = [f"{(each.values[:, task] >= 0.5).sum()} of {len(each.values)}" for each in (ours, rival, fresh)]
+    learned = [f"{(each.values[:, task] >= LEARNED).sum()} of {len(each.values)}" for each in (ours, rival, fresh)]
     book.conclusion(
-        three[1].tasks[task] == "stick-pull" and ours.per_task[task] > rival.per_task[task],
+        three[1].tasks[task] == TASK and ours.per_task[task] > rival.per_task[task],
         f"One thing here goes the paper's way. Its CoTASP fails stick-pull, and that is where ours falls furthest "
-        f"behind: SSDE ends it at 0.5 or more in {learned[0]} seeds, CoTASP in {learned[1]} and a fresh agent in "
+        f"behind: SSDE ends it at {LEARNED} or more in {learned[0]} seeds, CoTASP in {learned[1]} and a fresh agent in "
         f"{learned[2]}. So few seeds cannot tell that from luck.",
     )
 

@@ -26,6 +26,7 @@ from ssde.analysis import intervals, metrics
 from ssde.analysis.paper import NAMES
 from ssde.analysis.ranking import FAR, ranking
 from ssde.book import sentences
+from ssde.book.stick_pull import LEARNED
 
 given = book.check_parameters(globals())
 study, table_3 = book.Study(given, "surprises"), book.Study(given.model_copy(update={"train": False}), "cw10")
@@ -183,10 +184,11 @@ if all(pair := [later.find(method) for method in ("cotasp", "single-task")]):
         f"{sentences.scale(later, *pair)}. So the gain is our learner's or our simulator's, and not CoTASP's.",
     )
     task = hardest[0]
-    missed = {name: metrics.performance(group).values[:, task] < 0.5 for name, group in table_3.finished(later).items()}
+    groups = table_3.finished(later)
+    missed = {name: metrics.performance(group).values[:, task] < LEARNED for name, group in groups.items()}
     counts = sentences.listed(f"{each.sum()} of {len(each)} for {name}" for name, each in missed.items())
     there = f"The paper's CoTASP scores {printed[task]:.2f} on {tasks[task]}."
-    book.show(book.Text(f"{there} Our seeds that end it below 0.5 are {counts}."))
+    book.show(book.Text(f"{there} Our seeds that end it below {LEARNED} are {counts}."))
 else:
     book.not_run("CoTASP and the fresh agents under the later rewards")
 

@@ -17,6 +17,7 @@ from ssde.records.run import Run
 from ssde.training.rollout import rollout
 
 TASK = "stick-pull"
+LEARNED = 0.5  # a seed has learned the task if it ends with this success rate or more
 EPISODES = 5
 STATES = "stick-pull-states.npz"
 """Kept beside a committed policy: an episode replayed on another CPU rounds differently, and drifts."""
@@ -31,7 +32,7 @@ class Case(NamedTuple):
 
     @property
     def succeeded(self) -> bool:
-        return self.success >= 0.5
+        return self.success >= LEARNED
 
     @property
     def shares(self) -> np.ndarray:
