@@ -152,8 +152,8 @@ class Study:
         redraw += ["-p", "seeds", ",".join(map(str, given.seeds))] if given.seeds else []
         minutes = sum(run.record["cpu_seconds"] for run in self.runs) / 60
         return Text(
-            f"Of this chapter's {len(self.jobs)} runs, {len(self.runs)} are finished. They took {minutes:.0f} "
-            f"minutes of one core. {self._earlier_code()}{self._not_shown()}The first command does them all{hint}. "
+            f"Finished runs: {len(self.runs)} of {len(self.jobs)}, in {minutes:.0f} min of one core. "
+            f"{self._earlier_code()}{self._not_shown()}The first command does all of the chapter's runs{hint}. "
             "The second redraws this page from them.",
             code="\n".join(map(shlex.join, [*commands, redraw])),
         )
@@ -170,12 +170,11 @@ class Study:
         newer = {name for name, group in names if group.origin.revisions}
         left_out = sum(len(group.runs) for name, group in names if name in newer and not group.origin.revisions)
         counts = {
-            "{were} made before revisions were recorded, so today's code may give other results": states[UNKNOWN],
-            "of those {are} left out, in favour of newer runs of the same method": left_out,
-            "{are} stale, since the code has changed": states[STALE],
+            "Today's code may give other results for {} of them, made before revisions were recorded": states[UNKNOWN],
+            "We leave out {} of those, in favour of newer runs of the same method": left_out,
+            "A change to the code has made {} stale": states[STALE],
         }
-        one, many = {"were": "was", "are": "is"}, {"were": "were", "are": "are"}
-        return "".join(f"{n} {words.format_map(one if n == 1 else many)}. " for words, n in counts.items() if n)
+        return "".join(f"{sentence.format(n)}. " for sentence, n in counts.items() if n)
 
     def _configs(self, setting: Setting) -> list[dict[str, Any]]:
         wanted = setting.sequence, setting.preset

@@ -66,7 +66,7 @@ def test_a_chapter_is_rebuilt_from_another_folder_and_says_what_is_missing(name,
     empty = chapter(name, preset="paper", results=str(tmp_path / "none"), **size)
     assert re.search("not (been )?run", empty.lower())
     assert name == "index" or (
-        "0 are finished" in empty and f"experiments/{name}.yaml --out runs --preset paper" in empty
+        "Finished runs: 0 of" in empty and f"experiments/{name}.yaml --out runs --preset paper" in empty
     )
 
 
@@ -83,7 +83,7 @@ def test_papermill_trains_what_is_missing_and_touches_nothing_committed(tmp_path
     assert done.returncode == 0, done.stderr
     assert ssde.load_run(tmp_path / "runs/easy10/smoke/ssde+ssde.beta=0.25/seed3").finished
     shown = str(nbformat.read(tmp_path / "out.ipynb", 4))
-    assert "SSDE beta=0.25" in shown and "2 runs, 2 are finished" in shown
+    assert "SSDE beta=0.25" in shown and "Finished runs: 2 of 2," in shown
     assert (tmp_path / "figures/sensitivity-easy10-beta.pdf").exists()
     assert (contents(ROOT / "results"), contents(ROOT / "figures")) == before
 
