@@ -121,12 +121,15 @@ if all(three := [v2.find(method) for method in ("single-task", "ssde", "cotasp")
         f"{sentences.scale(v2, *three)}.",
     )
     task = np.argmax(ours.per_task - rival.per_task)
-    learned = [f"{(each.values[:, task] >= LEARNED).sum()} of {len(each.values)}" for each in (ours, rival, fresh)]
+    missed = [
+        f"{(metrics.performance(group).values[:, task] < LEARNED).sum()} of {len(group.runs)} for {name}"
+        for name, group in study.finished(v2).items()
+    ]
     book.conclusion(
         three[1].tasks[task] == TASK and ours.per_task[task] > rival.per_task[task],
         f"One thing here goes the paper's way. Its CoTASP fails stick-pull, and that is where ours falls furthest "
-        f"behind: SSDE ends it at {LEARNED} or more in {learned[0]} seeds, CoTASP in {learned[1]} and a fresh agent in "
-        f"{learned[2]}. So few seeds cannot tell that from luck.",
+        f"behind. The seeds that end it below {LEARNED} are {sentences.listed(missed)}. So few seeds cannot tell that "
+        "from luck.",
     )
 
 # %% [markdown]

@@ -26,7 +26,6 @@ from ssde.analysis import intervals, metrics
 from ssde.analysis.paper import NAMES
 from ssde.analysis.ranking import FAR, ranking
 from ssde.book import sentences
-from ssde.book.stick_pull import LEARNED
 
 given = book.check_parameters(globals())
 study, table_3 = book.Study(given, "surprises"), book.Study(given.model_copy(update={"train": False}), "cw10")
@@ -183,12 +182,6 @@ if all(pair := [later.find(method) for method in ("cotasp", "single-task")]):
         f"and we have {ours[hardest].mean():.2f}. But our fresh agents reach {fresh[hardest].mean():.2f} on them too "
         f"{sentences.scale(later, *pair)}. So the gain is our learner's or our simulator's, and not CoTASP's.",
     )
-    task = hardest[0]
-    groups = table_3.finished(later)
-    missed = {name: metrics.performance(group).values[:, task] < LEARNED for name, group in groups.items()}
-    counts = sentences.listed(f"{each.sum()} of {len(each)} for {name}" for name, each in missed.items())
-    there = f"The paper's CoTASP scores {printed[task]:.2f} on {tasks[task]}."
-    book.show(book.Text(f"{there} Our seeds that end it below {LEARNED} are {counts}."))
 else:
     book.not_run("CoTASP and the fresh agents under the later rewards")
 
