@@ -22,7 +22,7 @@ out = "runs"
 import numpy as np
 
 from ssde import book
-from ssde.analysis import claims, metrics
+from ssde.analysis import claims, intervals, metrics, tables
 from ssde.analysis.plots.comparisons import along_option
 from ssde.book import sentences
 
@@ -89,27 +89,46 @@ book.verdicts(found, 12, seeds=study.seeds())
 # ## Why it comes out so
 
 # %% tags=["remove-input"]
-for setting in study.settings:
-    by_beta, by_tau = (setting.along("ssde", f"ssde.{name}") for name in ("beta", "tau"))
-    if len(by_beta) > 1 and len(by_tau) > 1:
-        means = [metrics.performance(group).estimate.value for group in (*by_beta.values(), *by_tau.values())]
-        dormant = [
-            np.mean([run.diagnostic("dormant_share")["value"].mean() for run in by_tau[tau].runs])
-            for tau in (min(by_tau), max(by_tau))
-        ]
-        book.conclusion(
-            np.ptp(means) < 0.1 and dormant[1] > 2 * dormant[0],
-            f"These runs show no sharp peak: all values give a P between {min(means):.2f} and {max(means):.2f} "
-            f"{sentences.scale(setting, *by_beta.values(), *by_tau.values())}. It is not that tau does nothing. From "
-            f"its lowest value to its highest, the share of dormant units goes from {dormant[0]:.0%} to "
-            f"{dormant[1]:.0%}. But the resets stop well before a task ends, and the policy has time to recover.",
-        )
+by_beta, by_tau = (main.along("ssde", f"ssde.{name}") for name in ("beta", "tau"))
+if (default := main.find("ssde")) and len(by_beta) > 1 and len(by_tau) > 1:
+    rest = [group for group in (*by_beta.values(), *by_tau.values()) if group is not default]
+    ours, *theirs = (metrics.performance(group).per_seed for group in (default, *rest))
+    adjusted = intervals.holm([intervals.infer(np.subtract, ours, each).p for each in theirs])
+    means = [each.mean() for each in (ours, *theirs)]
+    printed = [each.value for name in ("beta", "tau") for each in study.paper.along(name, main.sequence).values()]
+    book.conclusion(
+        adjusted.min() > 1 - intervals.LEVEL and np.ptp(means) < np.ptp(printed),
+        f"These runs show no sharp peak. Our means lie between {min(means):.2f} and {max(means):.2f} "
+        f"{sentences.scale(main, default, *rest)}, and the paper's between {min(printed):.2f} and {max(printed):.2f}. "
+        f"After Holm's correction, none of the {len(rest)} other values is shown to differ from the paper's choice. One "
+        f"seed of that choice ends anywhere from {ours.min():.2f} to {ours.max():.2f}.",
+    )
 
 # %% [markdown]
+# A setting that changed nothing in training would look the same. So we checked what the runs logged.
+
+# %% tags=["remove-input"]
+if len(by_tau) > 1:
+    title = f"Means over tasks and seeds: {main}. Units reset are those of a task's last reset"
+    rows = tables.mechanisms({f"SSDE tau={value}": group for value, group in by_tau.items()})
+    book.show(book.Table(rows, title, study.seeds(main)))
+    few, many = (by_tau[tau].logged("reset_units").mean() for tau in (min(by_tau), max(by_tau)))
+    book.conclusion(
+        many > 2 * few,
+        f"Tau works: its highest value resets {many / few:.1f} times as many units as its lowest. But the resets stop "
+        "well before a task ends, which may leave the policy time to recover from any number of them.",
+    )
+else:
+    book.not_run("Two or more values of tau")
+
+# %% [markdown]
+# [The ablations](ablations.ipynb) ask whether beta and the resets help at all. Where they do not, there is little to
+# tune.
+#
 # ## Limits
 #
-# Only runs on `cw10-v1` test the paper's own tables. Our easier tasks, `easy10`, may forgive a poor value that harder
-# ones would not. We try five of the paper's ten values of beta.
+# We try five of the paper's ten values of beta. Neither setting was tuned for our learner, whose best values may lie
+# elsewhere. A seed that misses one task loses 0.1 of P, so a peak much lower than the paper's would not show.
 
 # %% [markdown]
 # ## Rerun this chapter
@@ -121,5 +140,5 @@ study.rerun()
 # To try a value of your own, and redraw this page with it:
 #
 # ```sh
-# papermill notebooks/sensitivity.ipynb out.ipynb -p train True -y 'betas: [0.25]'
+# papermill notebooks/sensitivity.ipynb out.ipynb -p train True -p seeds 0 -y 'betas: [0.25]'
 # ```

@@ -59,9 +59,7 @@ def test_a_chapter_is_rebuilt_from_another_folder_and_says_what_is_missing(name,
     assert ", smoke" in full and "laptop" not in full and "quick" not in full
     if name not in ("cw10", "cw20", "dormancy", "cost", "index"):  # these have a claim that smoke cannot decide
         assert not re.search("not run|not yet", full.replace("not run these rows", "").lower())
-        assert (
-            name in WITHOUT_VERDICTS or ("inconclusive" if name in ("sensitivity", "grapa") else " supported") in full
-        )
+        assert name in WITHOUT_VERDICTS or ("inconclusive" if name == "grapa" else " supported") in full
     (tmp_path / "none").mkdir()
     empty = chapter(name, preset="paper", results=str(tmp_path / "none"), **size)
     assert re.search("not (been )?run", empty.lower())
@@ -81,10 +79,10 @@ def test_papermill_trains_what_is_missing_and_touches_nothing_committed(tmp_path
     parameters = "-p", "train", "True", "-p", "preset", "smoke", "-p", "seeds", "3", "-p", "out", tmp_path / "runs"
     done = papermill("sensitivity", tmp_path / "out.ipynb", *parameters, "-y", "{betas: [0.25], taus: [0.6]}")
     assert done.returncode == 0, done.stderr
-    assert ssde.load_run(tmp_path / "runs/easy10/smoke/ssde+ssde.beta=0.25/seed3").finished
+    assert ssde.load_run(tmp_path / "runs/cw10-v1/smoke/ssde+ssde.beta=0.25/seed3").finished
     shown = str(nbformat.read(tmp_path / "out.ipynb", 4))
     assert "SSDE beta=0.25" in shown and "Finished runs: 2 of 2," in shown
-    assert (tmp_path / "figures/sensitivity-easy10-beta.pdf").exists()
+    assert (tmp_path / "figures/sensitivity-cw10-v1-beta.pdf").exists()
     assert (contents(ROOT / "results"), contents(ROOT / "figures")) == before
 
 
