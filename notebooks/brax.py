@@ -89,7 +89,9 @@ frozen = setting.find("single-task", {"protocol.freeze_after": 1})
 longer = setting.find("single-task", {"steps_per_task": 1_000_000})
 if frozen or longer:
     rows = cheetahs.controls(study.finished(setting, order[:-1]), frozen, longer, setting)
-    about = f" The longer reference has {len(longer.runs)} seeds." if longer else ""
+    about = (
+        f" The longer reference has {len(longer.runs)} seeds." if longer else " The longer reference is not run yet."
+    )
     book.show(book.Table(rows, f"The controls: {setting}.{about}", seeds))
 else:
     book.not_run("The controls")
@@ -125,26 +127,26 @@ book.verdicts(found, 14, 15, seeds=seeds)
 # ## Why it comes out so
 
 # %% tags=["remove-input"]
-if study.having("ssde", "csp", "single-task"):
+if frozen and study.having("ssde", "csp", "single-task"):
     base = groups["Single-task"].scores.own.mean(axis=0)
-    (moon, earth), (ours_moon, _) = (
-        (ratios[1::2].mean(), ratios[::2].mean())
-        for ratios in (groups[name].scores.final.mean(axis=0) / base for name in ("CSP", "SSDE"))
-    )
+    reused, csp, ours = (group.scores.final.mean(axis=0) / base for group in (frozen, groups["CSP"], groups["SSDE"]))
+    low_gravity, heavy = [1, 3], 2
     book.conclusion(
-        moon > 1.5 * max(earth, ours_moon),
-        f"The two low-gravity tasks make the difference. CSP earns {moon:.2f} times a fresh agent's return on those, "
-        f"and {earth:.2f} times on the other two {sentences.scale(setting, *groups.values())}. A fresh agent there "
-        "spends most of its steps in the air, and learns slowly. CSP starts from a gait that it learned on the ground. "
-        f"SSDE starts with mostly new weights, and earns {ours_moon:.2f} times.",
+        reused[low_gravity].mean() > 0.8 > reused[heavy],
+        "One gait goes a long way. With no further learning, the first task's policy earns "
+        f"{reused[low_gravity].mean():.2f} times a fresh agent's return on the two low-gravity tasks "
+        f"{sentences.scale(setting, frozen, *groups.values())}. Only the heavy cheetah needs another: there it earns "
+        f"{reused[heavy]:.2f} times. CSP starts each task from what it has learned, and earns "
+        f"{csp[low_gravity].mean():.2f} times in low gravity. SSDE starts with mostly new weights, and earns "
+        f"{ours[low_gravity].mean():.2f} times.",
     )
 
 # %% [markdown]
 # ## Limits
 #
-# **Today's Brax has other physics than the paper's**, so only the ratios can be compared, and no return. Our fresh
-# agent is undertrained on the low-gravity tasks, which inflates every method's score there. That may not hold at the
-# paper's scale.
+# **Today's Brax has other physics than the paper's**, so only the ratios can be compared, and no return. Seeds differ
+# widely, and the fresh agent's luck enters every ratio. That agent may also be undertrained, which would inflate every
+# score: the second control tests that.
 #
 # | | the published scenarios | ours |
 # | --- | --- | --- |
@@ -153,7 +155,7 @@ if study.having("ssde", "csp", "single-task"):
 # | contact with the floor | every body | as in Brax, all but the shins and the torso; we add the torso, so that its radius counts |
 # | learner | the paper's CSP and Rewire rows seem to be quoted, from another SAC and from two passes over the tasks | one SAC and one pass for all; see [Presets](../guide/presets.md#brax) |
 # | the fresh agent | carries its critic from task to task | a wholly new agent for each task |
-# | CSP | half of the environments use each subspace | all use one mix for a rollout segment, from either subspace |
+# | CSP | half of the environments use each subspace | all use one mix for a rollout segment, from either subspace; a task's mix is chosen by one episode of each finalist, so luck has a part in it |
 # | Rewire | its scores' first values are not known to us | they start 1 apart, and its penalty is a sum, whose permutations are fitted to the weights apart from it; its coefficient is the published one, adjusted to our reward scale and not tuned |
 #
 # Neither cheetah has springs in its joints: Brax's model lists a stiffness and a damping for each, but the `spring`
