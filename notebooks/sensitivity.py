@@ -40,10 +40,9 @@ book.answer(
 
 
 def show_table(name, title):
-    for setting in (main, *study.others(main)):
-        groups = dict.fromkeys(study.paper.along(name, setting.sequence)) | study.along(setting, "ssde", name)
-        labelled = {f"SSDE {name}={value}": groups[value] for value in sorted(groups)}
-        book.show(study.scores(setting, labelled, title if setting is main else f"Values of {name}", "P", "AUC"))
+    groups = dict.fromkeys(study.paper.along(name, main.sequence)) | study.along(main, "ssde", name)
+    labelled = {f"SSDE {name}={value}": groups[value] for value in sorted(groups)}
+    book.show(study.scores(main, labelled, title, "P", "AUC"))
 
 
 # %% [markdown]
@@ -54,15 +53,14 @@ def show_table(name, title):
 # ## Figure 10: success against each setting
 
 # %% tags=["remove-input"]
-for setting in study.settings:
-    for name in ("beta", "tau"):
-        if finished := {value: group for value, group in study.along(setting, "ssde", name).items() if group}:
-            book.picture(
-                along_option(name, finished, study.paper.along(name, setting.sequence), str(setting)),
-                f"sensitivity-{setting.sequence}-{name}",
-                f"Final success and the mean height of the learning curves, against {name}",
-                caption=f"P and AUC against {name} on {setting}. A dot is a seed, and a line the 90% interval.",
-            )
+for name in ("beta", "tau"):
+    if finished := {value: group for value, group in study.along(main, "ssde", name).items() if group}:
+        book.picture(
+            along_option(name, finished, study.paper.along(name, main.sequence), str(main)),
+            f"sensitivity-{main.sequence}-{name}",
+            f"Final success and the mean height of the learning curves, against {name}",
+            caption=f"P and AUC against {name} on {main}. A dot is a seed, and a line the 90% interval.",
+        )
 
 # %% [markdown]
 # ## Table 6: beta
