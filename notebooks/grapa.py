@@ -35,11 +35,12 @@ book.answer(
         sentences.deciding(found, "18"), "it beats its rivals", "Its lead in accuracy is", "over PackNet", "over LwF"
     ),
     sentences.claim(
-        sentences.deciding(found, "19", "20"),
+        sentences.deciding(found, "19"),
         "each of its parts helps",
-        "Accuracy gains",
-        *("from guided reuse", "from searching the rate", "from A2C in place of binary search"),
+        "Accuracy changes by",
+        *("with guided reuse", "with the searched rate"),
     ),
+    sentences.claim(sentences.deciding(found, "20"), "its A2C agent beats binary search", "Its lead in accuracy is"),
 )
 
 
@@ -139,7 +140,8 @@ for setting in study.settings:
 # %% [markdown]
 # ## Verdict
 #
-# Our tasks are not the paper's, so only the sign of each difference is judged.
+# Our tasks are not the paper's, so only the sign of each difference is judged. Read its size too: a verdict can rest on
+# less than one image in a hundred.
 
 # %% tags=["remove-input"]
 book.verdicts(found, 17, 18, 19, 20, seeds=study.seeds())
@@ -158,6 +160,27 @@ if setting := study.having("grapa", "packnet"):
         f"A searched rate saves room for later. Halfway through, GRAPA has {left[0]:.0%} of the weights free and "
         f"PackNet {left[1]:.0%}. GRAPA's lead is {gap[:half].mean():.3f} on the first half of the tasks, and "
         f"{gap[half:].mean():.3f} on the second {sentences.scale(setting, *pair)}.",
+    )
+if setting := study.having("grapa", "grapa-reuse-all"):
+    pair = setting.find("grapa"), setting.find("grapa-reuse-all")
+    reused = pair[0].logged("reused_share")[:, 1:].mean()
+    left = [group.logged("free_share")[:, -1].mean() for group in pair]
+    book.conclusion(
+        0.4 < reused < 0.6 and left[0] < left[1],
+        f"Guided reuse seems to cost room. It lets a task use {reused:.0%} of the frozen weights, much as a coin "
+        f"would. Tasks then keep more of their own: {left[0]:.0%} of the network is free at the end, against "
+        f"{left[1]:.0%} when all are reused {sentences.scale(setting, *pair)}. A task stores its gradient once it has "
+        "converged, so that gradient may be mostly noise. We have not tested that.",
+    )
+if setting := study.having("grapa", "grapa-binary"):
+    pair, early = (setting.find("grapa"), setting.find("grapa-binary")), 5
+    tried = [images.tried_rates(group, early) for group in pair]
+    left = [group.logged("free_share")[:, :early].min(axis=1).mean() for group in pair]
+    book.conclusion(
+        tried[0] < tried[1] and left[0] < left[1],
+        f"The agent starts untrained. On the first {early} tasks it tries a mean rate of {tried[0]:.2f}, and "
+        f"binary search {tried[1]:.2f}. After them it has {left[0]:.0%} of the weights free, and binary search "
+        f"{left[1]:.0%} {sentences.scale(setting, *pair)}. An agent that was trained beforehand might do better.",
     )
 
 # %% [markdown]

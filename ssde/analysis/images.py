@@ -69,6 +69,12 @@ def rate_correlations(group: Group) -> Rows:
     return rows
 
 
+def tried_rates(group: Group, tasks: int) -> float:
+    """The mean pruning rate that the search tried in the first `tasks` tasks, with each seed counted once."""
+    tables = (run.diagnostic("tried_rate") for run in group.runs)
+    return float(np.mean([table["value"][table["position"] <= tasks].mean() for table in tables]))
+
+
 def findings(settings: Sequence[Setting], paper: Paper) -> list[Finding]:
     return [found for setting in settings for found in _findings(setting, paper)]
 

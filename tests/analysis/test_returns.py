@@ -85,3 +85,12 @@ def test_the_verdicts_on_images(tmp_path, drift, verdict):
     found = images.findings(sort_into_settings(runs), places.paper())
     expected = [(17, verdict), (18, "supported"), (19, "not supported: reversed"), (20, "inconclusive")]
     assert [(each.claim, each.verdict) for each in found] == expected
+
+
+def test_the_tried_rates_are_those_of_the_first_tasks(tmp_path):
+    runs = []
+    for seed, rates in enumerate(([0.2, 0.4, 0.9], [0.6, 0.8, 0.9])):
+        plan, scores = Config("grapa", "digits", "paper", seed).resolve(), np.ones(5)
+        runs.append(write_table_run(tmp_path / str(seed), plan, scores, scores, {"tried_rate": rates}))
+    (setting,) = sort_into_settings(runs)
+    assert images.tried_rates(setting.find("grapa"), 2) == pytest.approx(0.5)

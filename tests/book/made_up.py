@@ -12,7 +12,7 @@ SUCCESS = {"ssde": 0.9, "grapa": 0.9, "single-task": 0.6}
 SECONDS = {"ssde": 1.0, "cotasp": 3.0, "packnet": 40.0}
 OTHER_DIAGNOSTICS = (
     *("parameter_count", "speed", "random_speed", "random_return", "anchors", "rewired_share"),
-    *("free_share", "pruning_rate", "base_accuracy", "separability", "complexity"),
+    *("free_share", "reused_share", "tried_rate", "pruning_rate", "base_accuracy", "separability", "complexity"),
 )
 
 
