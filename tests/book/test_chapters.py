@@ -59,7 +59,7 @@ def test_a_chapter_is_rebuilt_from_another_folder_and_says_what_is_missing(name,
     assert ", smoke" in full and "laptop" not in full and "quick" not in full
     if name not in ("cw10", "cw20", "dormancy", "cost", "index"):  # these have a claim that smoke cannot decide
         assert not re.search("not run|not yet", full.replace("not run these rows", "").lower())
-        assert name in WITHOUT_VERDICTS or ("inconclusive" if name == "grapa" else " supported") in full
+        assert name in WITHOUT_VERDICTS or " supported" in full
     (tmp_path / "none").mkdir()
     empty = chapter(name, preset="paper", results=str(tmp_path / "none"), **size)
     assert re.search("not (been )?run", empty.lower())
