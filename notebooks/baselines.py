@@ -30,7 +30,7 @@ study = book.Study(book.check_parameters(globals()), "coefficients", "coefficien
 rows = [["method", "idea", "uses", "actor", "old tasks"]]
 for name, kind in map(find_method, METHODS):
     actor, promise = "wide" if kind.sparse else "narrow", "never change" if kind.never_forgets else "may change"
-    rows.append([name, kind.__doc__.strip(), ", ".join(kind.uses), actor, promise])
+    rows.append([name, kind.__doc__.splitlines()[0], ", ".join(kind.uses), actor, promise])
 book.Table(rows, "Every built-in method", cards=True)
 
 # %% [markdown]
@@ -60,11 +60,13 @@ book.Table(rows, "Every built-in method", cards=True)
 # ## Coefficients
 #
 # The published coefficients belong to unscaled v1 rewards. So each method of Table 3 that has one gets the same small
-# search, with a seed that no result uses. The highest [final success, P](../guide/results.md#metrics), wins. A tie goes
-# to the higher learning curve, AUC, then to the smaller value. With one seed on three tasks, this finds the order of
-# magnitude at best. The options of SSDE, CoTASP and PackNet are not searched.
+# search, with a seed that no result uses. With one seed on three tasks, this finds the order of magnitude at best. The
+# options of SSDE, CoTASP and PackNet are not searched.
 #
 # The defaults come from three values each, on [`cw3`](tasks.ipynb#sequences) at the [`quick` preset](../guide/presets.md).
+# That search only rules out values that forget. The rest tie in [final success, P](../guide/results.md#metrics), and
+# their order by learning curve, AUC, does not repeat. So each default has the highest P, but need not have the highest
+# AUC.
 
 
 # %% tags=["remove-input"]
@@ -85,8 +87,8 @@ show_search(study.setting("cw3", "quick"), "quick")
 
 # %% [markdown]
 # The main comparison has harder tasks and the v1 rewards, so its `matched` preset has a search of its own: on hammer,
-# faucet-close and push-back, with `laptop`'s learner at `matched`'s budget. A grid grows until its best value is inside
-# it.
+# faucet-close and push-back, with `laptop`'s learner at `matched`'s budget. The highest P wins. A tie goes to the higher
+# AUC, then to the smaller value. A grid grows until its best value is inside it.
 
 # %% tags=["remove-input"]
 show_search(study.setting("tuning-v1", "laptop"), "matched")

@@ -105,8 +105,11 @@ def test_each_coefficient_in_use_won_its_search(search, preset):
             value: [round(of(group).estimate.value, 6) for of in (metrics.performance, metrics.area)]
             for value, group in tried.items()
         }
-        assert max(scores, key=scores.get) == used
-        assert len(scores) == 3 if preset == "quick" else min(scores) < used < max(scores)
+        best = max(scores, key=scores.get)
+        if preset == "quick":  # a released default stays as long as no value beats its P
+            assert len(scores) == 3 and scores[used][0] == scores[best][0]
+        else:
+            assert min(scores) < used == best < max(scores)
 
 
 @pytest.mark.parametrize(("first", "second"), [("paper", "laptop"), ("laptop", "matched"), ("laptop", "quick")])
