@@ -18,7 +18,7 @@ out = "runs"
 
 # %% tags=["remove-input"]
 from ssde import book
-from ssde.analysis import cheetahs
+from ssde.analysis import cheetahs, returns
 from ssde.analysis.plots.curves import learning_and_forgetting
 from ssde.book import sentences
 from ssde.tasks.cheetah_tasks import PREFIX, changes_of
@@ -28,6 +28,15 @@ study = book.Study(book.check_parameters(globals()), "brax")
 (setting,) = study.settings
 order, found = ("csp", "rewire", "ssde", "ssde-released", "single-task"), cheetahs.findings(study.settings, study.paper)
 groups, seeds = study.finished(setting, order), study.seeds(logged=("speed", "anchors", "rewired_share"))
+as_released = None
+if study.having("ssde-released", "csp", "rewire", "single-task"):
+    released, *rivals = map(setting.find, ("ssde-released", "csp", "rewire"))
+    leads = [returns.performance_difference(released, rival, setting.groups).text() for rival in rivals]
+    as_released = (
+        "That verdict is on SSDE as its paper prints it.",
+        f"With what its authors' code adds, the lead is {leads[0]} over CSP and {leads[1]} over Rewire "
+        f"{sentences.scale(setting, released, *rivals)}.",
+    )
 book.answer(
     sentences.claim(
         sentences.deciding(found, "14"),
@@ -35,6 +44,7 @@ book.answer(
         "In units of a fresh agent's return, its lead is",
         *("over CSP", "over Rewire"),
     ),
+    as_released,
     sentences.claim(
         sentences.deciding(found, "15"),
         "the fourth task improves while the first two are learned",
@@ -140,13 +150,21 @@ if frozen and study.having("ssde", "csp", "single-task"):
         f"{csp[low_gravity].mean():.2f} times in low gravity. SSDE starts with mostly new weights, and earns "
         f"{ours[low_gravity].mean():.2f} times.",
     )
+if longer and study.having("csp", "single-task"):
+    against = {name: returns.performance_against(group, longer) for name, group in groups.items()}
+    book.conclusion(
+        against["Single-task"].value < 0.9 and max(each.value for each in against.values()) < 1,
+        f"Our fresh agents are undertrained, which inflates every score. They earn {against['Single-task'].text()} of "
+        f"what they do with five times the steps {sentences.scale(setting, groups['Single-task'], longer)}. Against "
+        f"that reference no method's mean reaches 1, and CSP has {against['CSP'].text()}. So this explains part of why "
+        "our CSP scores above the paper's.",
+    )
 
 # %% [markdown]
 # ## Limits
 #
 # **Today's Brax has other physics than the paper's**, so only the ratios can be compared, and no return. Seeds differ
-# widely, and the fresh agent's luck enters every ratio. That agent may also be undertrained, which would inflate every
-# score: the second control tests that.
+# widely, and the fresh agent's luck enters every ratio.
 #
 # | | the published scenarios | ours |
 # | --- | --- | --- |
