@@ -156,7 +156,7 @@ if longer and study.having("csp", "single-task"):
         against["Single-task"].value < 0.9 and max(each.value for each in against.values()) < 1,
         f"Our fresh agents are undertrained, which inflates every score. They earn {against['Single-task'].text()} of "
         f"what they do with five times the steps {sentences.scale(setting, groups['Single-task'], longer)}. Against "
-        f"that reference no method's mean reaches 1, and CSP has {against['CSP'].text()}. So this explains part of why "
+        f"that reference no method's mean reaches 1, and CSP has {against['CSP'].text()}. That may be part of why "
         "our CSP scores above the paper's.",
     )
 

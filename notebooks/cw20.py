@@ -32,15 +32,21 @@ from ssde.book.live_masks import Masks
 given = book.check_parameters(globals())
 study, masks = book.Study(given, "cw20"), Masks.solve(given)
 main, shares = study.setting("cw20-v1", "matched"), masks.trainable_shares()
-settings = [setting for setting in study.settings if setting.sequence.startswith("cw20")]
+ssde, groups = main.find("ssde"), study.finished(main)
+
+
+def by_pass(group):
+    """P on the first ten tasks and on the second, and the change, paired within each seed."""
+    first, second = group.scores.final[:, :10].mean(axis=1), group.scores.final[:, 10:].mean(axis=1)
+    return [intervals.mean(each) for each in (first, second, second - first)]
+
+
 passes = None
-if (setting := study.having("ssde")) and (group := setting.find("ssde")):
-    first, second = (
-        intervals.mean(part.mean(axis=1)) for part in (group.scores.final[:, :10], group.scores.final[:, 10:])
-    )
+if ssde:
+    first, second, _ = by_pass(ssde)
     passes = (
         f"It {'still learns most' if second.value > 0.5 else 'fails most'} of the later tasks.",
-        f"P is {first.text()} on the first ten and {second.text()} on the second {sentences.scale(setting, group)}.",
+        f"P is {first.text()} on the first ten and {second.text()} on the second {sentences.scale(main, ssde)}.",
     )
 book.answer(
     (
@@ -59,27 +65,32 @@ book.answer(
 
 # %% tags=["remove-input"]
 book.show(study.scores(main, study.rows(main, TABLE_3), "Table 3", "P", "F", "FT"))
-for setting in study.others(main):
-    if setting in settings:
-        book.show(study.scores(setting, study.methods(setting), "Ours", "P", "F", "FT", "AUC"))
 
 # %% [markdown]
 # ## The second pass
+#
+# Both passes are scored at the run's end. A method that runs out of room should do worse on the second, and one that
+# forgets on the first.
 
 # %% tags=["remove-input"]
-for setting in settings:
-    if group := setting.find("ssde"):
-        label, ink = f"SSDE ({setting}, n = {len(group.runs)})", colour("ssde")
-        panels = {
-            "final success rate": [Line(label, group.scores.final, ink)],
-            "trainable weights (count)": [Line(label, group.logged("free_weights"), ink)],
-        }
-        book.picture(
-            by_position(panels),
-            f"{setting.sequence}-passes",
-            "Each of twenty tasks' final success, and the number of weights that it could train",
-            caption=f"SSDE task by task on {setting}. Positions 11 to 20 repeat the first ten.",
-        )
+if groups:
+    rows = [["method", "n", "P, first pass", "P, second pass", "change"]]
+    rows += [[name, str(len(g.runs)), *(each.text() for each in by_pass(g))] for name, g in groups.items()]
+    book.show(book.Table(rows, f"The two passes: {main}", study.seeds(main)))
+else:
+    book.not_run("The two passes")
+if ssde:
+    label, ink = f"SSDE ({main}, n = {len(ssde.runs)})", colour("ssde")
+    panels = {
+        "final success rate": [Line(label, ssde.scores.final, ink)],
+        "trainable weights (count)": [Line(label, ssde.logged("free_weights"), ink)],
+    }
+    book.picture(
+        by_position(panels),
+        "cw20-passes",
+        "Each of twenty tasks' final success, and the number of weights that it could train",
+        caption=f"SSDE task by task on {main}. Positions 11 to 20 repeat the first ten.",
+    )
 
 # %% [markdown]
 # ## Evidence on the claims
@@ -87,7 +98,7 @@ for setting in settings:
 # Their verdicts come from [ten tasks](cw10.ipynb) and [forward transfer](transfer.ipynb).
 
 # %% tags=["remove-input"]
-book.evidence(claims.from_runs(settings, study.paper, range(1, 6)), study.seeds())
+book.evidence(claims.from_runs([main], study.paper, range(1, 6)), study.seeds())
 
 # %% [markdown]
 # ## Why it comes out so
@@ -118,8 +129,7 @@ book.picture(
 #
 # One failed task lowers a pass's success by 0.1, and stick-pull can fail [with plenty of weights to
 # train](dormancy.ipynb). So a few seeds cannot show that a full network is what lowers the second pass. The authors'
-# release cannot run CW20 as it stands. A run of earlier code has no FT, because today's fresh agents are no reference
-# for it.
+# release cannot run CW20 as it stands.
 
 # %% [markdown]
 # ## Rerun this chapter

@@ -13,7 +13,7 @@ import ssde
 from ssde.analysis import metrics
 from ssde.book import Study, animation, check_parameters, site
 from ssde.book.display import DOES_NOT_FOLLOW
-from ssde.records.freshness import STALE, freshness
+from ssde.records.freshness import FRESH, freshness
 from ssde.records.identity import differences, single_task_settings
 from ssde.records.run import find_runs
 from ssde.runs.experiments import read_experiment
@@ -82,14 +82,14 @@ def test_the_readme_s_headline_is_that_of_the_results(monkeypatch):
     assert headline.README.read_text() == headline.updated_readme(), "python -m tools.headline"
 
 
-def test_every_stored_run_is_finished_wanted_and_not_stale():
+def test_every_stored_run_is_finished_wanted_and_fresh():
     jobs = {job.folder: job for path in (ROOT / "experiments").glob("*.yaml") for job in read_experiment(path)}
     runs = find_runs(ROOT / "results")
     assert runs
     for run in runs:
         assert run.finished and len(run.evaluations) and len(run.diagnostics)
         assert differences(run.config, jobs[run.folder.relative_to(ROOT / "results")].plan.record()) == []
-        assert freshness(run).state != STALE, freshness(run).reason
+        assert freshness(run).state == FRESH, freshness(run).reason
         assert re.fullmatch("[0-9a-f]{40}", run.record["provenance"]["commit"]), "made by uncommitted code"
     assert sum(path.stat().st_size for path in (ROOT / "results").rglob("*")) < 50e6
 
