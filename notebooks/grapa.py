@@ -149,12 +149,18 @@ book.verdicts(found, 17, 18, 19, 20, seeds=study.seeds())
 # %% [markdown]
 # ## Why it comes out so
 
+
 # %% tags=["remove-input"]
+def left_free(groups, task):
+    """Each group's mean share of free weights after the task with this index."""
+    return [group.logged("free_share")[:, task].mean() for group in groups]
+
+
 if setting := study.having("grapa", "packnet"):
     pair = setting.find("grapa"), setting.find("packnet")
     half = len(pair[0].tasks) // 2
     gap = pair[0].scores.final.mean(axis=0) - pair[1].scores.final.mean(axis=0)
-    left = [group.logged("free_share")[:, half - 1].mean() for group in pair]
+    left = left_free(pair, half - 1)
     book.conclusion(
         left[0] > 2 * left[1] and gap[half:].mean() > max(gap[:half].mean(), 0),
         f"A searched rate saves room for later. Halfway through, GRAPA has {left[0]:.0%} of the weights free and "
@@ -164,7 +170,7 @@ if setting := study.having("grapa", "packnet"):
 if setting := study.having("grapa", "grapa-reuse-all"):
     pair = setting.find("grapa"), setting.find("grapa-reuse-all")
     reused = pair[0].logged("reused_share")[:, 1:].mean()
-    left = [group.logged("free_share")[:, -1].mean() for group in pair]
+    left = left_free(pair, -1)
     book.conclusion(
         0.4 < reused < 0.6 and left[0] < left[1],
         f"Guided reuse seems to cost room. It lets a task use {reused:.0%} of the frozen weights, much as a coin "
@@ -175,7 +181,7 @@ if setting := study.having("grapa", "grapa-reuse-all"):
 if setting := study.having("grapa", "grapa-binary"):
     pair, early = (setting.find("grapa"), setting.find("grapa-binary")), 5
     tried = [images.tried_rates(group, early) for group in pair]
-    left = [group.logged("free_share")[:, :early].min(axis=1).mean() for group in pair]
+    left = left_free(pair, early - 1)
     book.conclusion(
         tried[0] < tried[1] and left[0] < left[1],
         f"The agent starts untrained. On the first {early} tasks it tries a mean rate of {tried[0]:.2f}, and "
