@@ -17,15 +17,27 @@ train = False  # train the missing runs, in `out`
 out = "runs"
 
 # %% tags=["remove-input"]
+import pandas as pd
+
 from ssde import book
 from ssde.analysis import metrics
 from ssde.analysis.plots import curves
-from ssde.book import sentences
+from ssde.book import places, sentences
 from ssde.book.scale import Scale
 
 scale = Scale(book.check_parameters(globals()))
 study = scale.study
-book.answer(*scale.points())
+alone, learns = study.setting("window-close-v1", "paper"), None
+published = pd.read_csv(places.root() / "results/paper/continual_world.csv").query("task == 'window-close'")
+if run := next(iter(alone.groups), None):
+    steps, success = run.config["steps_per_task"], metrics.performance(run).estimate
+    theirs = published.query("step <= @steps").tail(1).itertuples()
+    learns = (
+        f"With the paper's own networks and settings, SSDE {'learns' if success.value > 0.5 else 'fails'} one easy task.",
+        f"Its success rate on window-close is {success.text()} after {steps:,} steps {sentences.scale(alone, run)}."
+        + "".join(f" Continual World's SAC has {each.success:.2f} after {each.step:,}." for each in theirs),
+    )
+book.answer(*scale.points(), learns)
 
 # %% [markdown]
 # Our main comparison is [as hard for a fresh agent as the paper's was](calibration.ipynb), but equal difficulty is not
@@ -59,16 +71,17 @@ if figure := scale.figure():
 # ## Does the paper's own learner work here?
 #
 # One run uses the [`paper` preset](../guide/presets.md), with Table 5's networks and settings, on window-close alone
-# for a fifth of the paper's steps. It checks that the preset learns at all, and compares nothing.
+# for a fifth of the paper's steps. It checks that the preset learns at all. The resets keep their number, so they come
+# five times as often as in the paper. [The calibration](calibration.ipynb) gives the source of Continual World's curve.
 
 # %% tags=["remove-input"]
-if (alone := study.setting("window-close-v1", "paper")).groups:
+if run:
     book.picture(
-        curves.average_success(alone.groups),
+        curves.against_published(run, published.query("step <= @steps"), steps, "Continual World's reference"),
         "scale-paper",
-        "The success rate on window-close along one run",
-        caption=f"SSDE ends with a success rate of {metrics.performance(alone.groups[0]).estimate.text()} "
-        f"{sentences.scale(alone, *alone.groups)}.",
+        "The success rate on window-close along one run, beside Continual World's single-task SAC",
+        caption=f"SSDE over {steps:,} steps {sentences.scale(alone, run)}. The points are Continual World's "
+        "single-task SAC at the same steps: a mean of 100 seeds, in the older simulator.",
     )
 else:
     book.not_run("The paper's learner")
