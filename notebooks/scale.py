@@ -17,8 +17,6 @@ train = False  # train the missing runs, in `out`
 out = "runs"
 
 # %% tags=["remove-input"]
-import pandas as pd
-
 from ssde import book
 from ssde.analysis import metrics
 from ssde.analysis.plots import curves
@@ -28,13 +26,13 @@ from ssde.book.scale import Scale
 scale = Scale(book.check_parameters(globals()))
 study = scale.study
 alone, learns = study.setting("window-close-v1", "paper"), None
-published = pd.read_csv(places.root() / "results/paper/continual_world.csv").query("task == 'window-close'")
-if run := next(iter(alone.groups), None):
-    steps, success = run.config["steps_per_task"], metrics.performance(run).estimate
-    theirs = published.query("step <= @steps").tail(1).itertuples()
+if group := next(iter(alone.groups), None):
+    steps, success = group.config["steps_per_task"], metrics.performance(group).estimate
+    published = places.continual_world().query("task == 'window-close' and step <= @steps")
+    theirs = published.tail(1).itertuples()
     learns = (
         f"With the paper's own networks and settings, SSDE {'learns' if success.value > 0.5 else 'fails'} one easy task.",
-        f"Its success rate on window-close is {success.text()} after {steps:,} steps {sentences.scale(alone, run)}."
+        f"Its success rate on window-close is {success.text()} after {steps:,} steps {sentences.scale(alone, group)}."
         + "".join(f" Continual World's SAC has {each.success:.2f} after {each.step:,}." for each in theirs),
     )
 book.answer(*scale.points(), learns)
@@ -75,12 +73,12 @@ if figure := scale.figure():
 # five times as often as in the paper. [The calibration](calibration.ipynb) gives the source of Continual World's curve.
 
 # %% tags=["remove-input"]
-if run:
+if group:
     book.picture(
-        curves.against_published(run, published.query("step <= @steps"), steps, "Continual World's reference"),
+        curves.against_published(group, published, steps, "Continual World's reference"),
         "scale-paper",
         "The success rate on window-close along one run, beside Continual World's single-task SAC",
-        caption=f"SSDE over {steps:,} steps {sentences.scale(alone, run)}. The points are Continual World's "
+        caption=f"SSDE over {steps:,} steps {sentences.scale(alone, group)}. The points are Continual World's "
         "single-task SAC at the same steps: a mean of 100 seeds, in the older simulator.",
     )
 else:

@@ -5,6 +5,8 @@ from collections.abc import Iterable
 from functools import cache
 from pathlib import Path
 
+import pandas as pd
+
 from ssde.analysis import verdicts
 from ssde.analysis.paper import Paper
 from ssde.analysis.verdicts import Finding
@@ -33,6 +35,11 @@ def figures_link() -> str:
 
 def paper() -> Paper:
     return Paper(root() / "results" / "paper" / "values.csv")
+
+
+def continual_world() -> pd.DataFrame:
+    """Continual World's single-task curves, with the columns task, step and success."""
+    return pd.read_csv(root() / "results" / "paper" / "continual_world.csv")
 
 
 @cache
