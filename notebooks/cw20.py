@@ -22,7 +22,7 @@ out = "runs"
 
 # %% tags=["remove-input"]
 from ssde import book
-from ssde.analysis import claims, intervals
+from ssde.analysis import claims, intervals, metrics
 from ssde.analysis.paper import TABLE_3
 from ssde.analysis.plots.series import Line, by_position
 from ssde.analysis.plots.style import BLUE, SKY, colour
@@ -49,6 +49,8 @@ if ssde:
         f"P is {first.text()} on the first ten and {second.text()} on the second {sentences.scale(main, ssde)}.",
     )
 book.answer(
+    sentences.against_ssde(main, "cotasp"),
+    sentences.against_ssde(main, "packnet"),
     (
         f"By its last task, SSDE has {'little' if shares[-1, 1:-1].mean() < 0.2 else 'room'} left to train.",
         f"That task can train {shares[-1, 1:-1].mean():.1%} of its hidden weights, {shares[-1, 0]:.1%} of its first "
@@ -67,6 +69,8 @@ book.answer(
 book.show(study.scores(main, study.rows(main, TABLE_3), "Table 3", "P", "F", "FT"))
 
 # %% [markdown]
+# Our gaps to the paper are [those that we have on ten tasks](surprises.ipynb#twenty-tasks-the-same-gaps).
+#
 # ## The second pass
 #
 # Both passes are scored at the run's end. A method that runs out of room should do worse on the second, and one that
@@ -91,6 +95,17 @@ if ssde:
         "Each of twenty tasks' final success, and the number of weights that it could train",
         caption=f"SSDE task by task on {main}. Positions 11 to 20 repeat the first ten.",
     )
+    fresh = study.setting("cw10-v1", "matched").find("single-task")
+    if fresh:
+        hard = metrics.performance(fresh).per_task.argsort(kind="stable")[:4]
+        missed = 1 - ssde.scores.final.reshape(-1, 2, 10).mean(axis=0)
+        held = missed[:, hard].sum(axis=1) / missed.sum(axis=1)
+        book.conclusion(
+            held.min() > 2 / 3,
+            f"SSDE mostly fails where a fresh agent does. The four tasks that those find hardest, "
+            f"{sentences.listed(fresh.tasks[task] for task in hard)}, hold {held[0]:.0%} of its failed episodes in the "
+            f"first pass and {held[1]:.0%} in the second {sentences.scale(main, ssde)}.",
+        )
 
 # %% [markdown]
 # ## Evidence on the claims

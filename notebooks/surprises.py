@@ -23,19 +23,19 @@ import numpy as np
 
 from ssde import book
 from ssde.analysis import intervals, metrics
-from ssde.analysis.paper import NAMES
+from ssde.analysis.paper import NAMES, TABLE_3
 from ssde.analysis.ranking import FAR, ranking
 from ssde.book import sentences
 
 given = book.check_parameters(globals())
-study, table_3 = book.Study(given, "surprises"), book.Study(given.model_copy(update={"train": False}), "cw10")
+study, table_3 = book.Study(given, "surprises"), book.Study(given.model_copy(update={"train": False}), "cw10", "cw20")
 checks, main = (each.setting("cw10-v1", "matched") for each in (study, table_3))
 far, point = {}, None
 if order := ranking(main, study.paper):
     far = {NAMES[method]: main.find(method) for method in order.far}
-    gaps = [f"{gap:+.2f} for {NAMES[method]}" for method, gap in order.far.items()]
+    gaps = [f"{each:+.2f} for {NAMES[method]}" for method, each in order.far.items()]
     point = (
-        f"Of Table 3's {len(order.ours)} methods that we have run, {len(far)} end over {FAR} from the paper's figure.",
+        f"On ten tasks, {len(far)} of Table 3's {len(order.ours)} methods end over {FAR} from the paper's figure.",
         f"Our final success minus the paper's is {sentences.listed(gaps)} ({main}; the table gives the seeds)."
         if gaps
         else "",
@@ -189,6 +189,36 @@ else:
 # We [tuned that learner](../guide/presets.md) on these very tasks, with held actions, distances in the observation and
 # a short horizon. We have not tested which of those matters, or whether the simulator does.
 #
+# ## Twenty tasks: the same gaps
+#
+# A fault that needs a long sequence, such as a memory that overflows, would widen a method's gap on [twenty
+# tasks](cw20.ipynb). So we put the two gaps side by side. Each is our final success minus the paper's.
+
+# %% tags=["remove-input"]
+twenty = table_3.setting("cw20-v1", "matched")
+
+
+def gap(method, setting):
+    """Of each seed."""
+    return metrics.performance(setting.find(method)).per_seed - study.paper.find(method, "P", setting.sequence).value
+
+
+if both := [method for method in TABLE_3 if main.find(method) and twenty.find(method)]:
+    rows, widened = [["method", "n", "gap on ten", "n", "gap on twenty", "change"]], []
+    for method in both:
+        short, long = gap(method, main), gap(method, twenty)
+        cells = [cell for each in (short, long) for cell in (str(len(each)), intervals.mean(each).text())]
+        rows.append([NAMES[method], *cells, intervals.difference(long, short).text()])
+        widened.append(abs(long.mean()) - abs(short.mean()))
+    book.show(book.Table(rows, f"Gaps to the paper: {main} and {twenty}", table_3.seeds(main, twenty)))
+    book.conclusion(
+        max(widened) < FAR / 2,
+        f"None of these {len(both)} gaps widens by {FAR / 2}, so the longer sequence adds no surprise of its own.",
+    )
+else:
+    book.not_run("A method on both ten and twenty tasks")
+
+# %% [markdown]
 # ## Limits
 #
 # Each check is one run, chosen after we saw the gap. One run can miss a whole task, which costs 0.1 of P, so only large
