@@ -81,6 +81,12 @@ if groups:
     rows = [["method", "n", "P, first pass", "P, second pass", "change"]]
     rows += [[name, str(len(g.runs)), *(each.text() for each in by_pass(g))] for name, g in groups.items()]
     book.show(book.Table(rows, f"The two passes: {main}", study.seeds(main)))
+    moves = [
+        f"{move} for {sentences.listed(names)}"
+        for side, move in ((-1, "falls"), (1, "rises"), (0, "shows no clear change"))
+        if (names := [name for name, group in groups.items() if by_pass(group)[2].side == side])
+    ]
+    book.show(book.Text(f"From the first pass to the second, P {'; it '.join(moves)}."))
 else:
     book.not_run("The two passes")
 if ssde:
@@ -143,8 +149,8 @@ book.picture(
 # ## Limits
 #
 # One failed task lowers a pass's success by 0.1, and stick-pull can fail [with plenty of weights to
-# train](dormancy.ipynb). So a few seeds cannot show that a full network is what lowers the second pass. The authors'
-# release cannot run CW20 as it stands.
+# train](dormancy.ipynb). So five seeds show only a large change between the passes, and no control tells us whether a
+# full network is its cause. The authors' release cannot run CW20 as it stands.
 
 # %% [markdown]
 # ## Rerun this chapter
