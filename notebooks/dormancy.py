@@ -20,6 +20,7 @@ out = "runs"
 import numpy as np
 
 from ssde import book
+from ssde.analysis import intervals
 from ssde.analysis.paper import NAMES
 from ssde.analysis.plots.masks import score_against_score
 from ssde.analysis.plots.series import Line, by_category
@@ -30,7 +31,10 @@ from ssde.methods.ssde import redo_scores, sensitivity_scores
 from ssde.nn.features import features
 
 study = book.Study(book.check_parameters(globals()), "dormancy")
-cases = [(setting, list(stick_pull.cases(setting))) for setting in study.settings if setting.groups]
+cases = {}  # by what they were trained under, the main comparison first
+for setting in study.settings:
+    for case in sorted(stick_pull.cases(setting), key=lambda case: bool(case.run.config["changes"])):
+        cases.setdefault(f"{setting}{', raw observation' * bool(case.run.config['changes'])}", []).append(case)
 found = [finding for setting in study.settings for finding in stick_pull.findings(setting)]
 statement = "a policy that fails at stick-pull ignores the goal"
 opening, closing = "Of SSDE's own policies,", ""
@@ -53,11 +57,20 @@ book.answer((outcome, evidence + closing))
 #
 # ## Figure 8 and Figure 9: successful against failed policies
 #
-# Every stick-pull policy that the runs keep is shown. It counts as successful if it succeeds in at least half of its
-# episodes.
+# A policy counts as successful if it succeeds in at least half of its episodes. The figure is of the main comparison.
+# The tables add the two steps that [the scale chapter](scale.ipynb) takes towards the paper: a longer budget, and a
+# protocol with the raw observation.
 
 # %% tags=["remove-input"]
-for setting, each in cases:
+GOAL = GROUPS.index("goal")
+
+
+def goal_share(policies):
+    return intervals.mean(np.array([case.shares[GOAL] for case in policies])).text() if policies else "-"
+
+
+if cases:
+    name, each = next(iter(cases.items()))
     lines = [
         Line(f"{label} (n = {len(shares)})", shares, ink)
         for succeeded, label, ink in ((True, "successful", BLUE), (False, "failed", VERMILION))
@@ -65,16 +78,21 @@ for setting, each in cases:
     ]
     book.picture(
         by_category(GROUPS, lines, "position that is moved", "share of the sensitivity"),
-        f"dormancy-{setting.sequence}-inputs",
+        f"dormancy-{each[0].run.config['sequence']}-inputs",
         "Bars of the sensitivity to the gripper, the stick, the cup and the goal",
         digits=2,
-        caption=f"What stick-pull policies respond to on {setting}. A dot is one policy.",
+        caption=f"What stick-pull policies respond to on {name}. A dot is one policy.",
     )
-    rows = [["method", "seed", "success", *GROUPS]]
-    for case in each:
-        config = case.run.config
-        rows.append([NAMES[config["method"]], str(config["seed"]), *(f"{x:.2f}" for x in (case.success, *case.shares))])
-    book.show(book.Table(rows, f"Each policy's shares: {setting}", folded=True))
+    summary, rows = [["setting", "n", "successful", "n", "failed"]], [["method", "seed", "success", *GROUPS]]
+    for name, each in cases.items():
+        sides = [[case for case in each if case.succeeded == succeeded] for succeeded in (True, False)]
+        summary.append([name, *(cell for side in sides for cell in (str(len(side)), goal_share(side)))])
+        rows.append([name])
+        for case in each:
+            config, numbers = case.run.config, (f"{x:.2f}" for x in (case.success, *case.shares))
+            rows.append([NAMES[config["method"]], str(config["seed"]), *numbers])
+    book.show(book.Table(summary, "The goal's share of the sensitivity"))
+    book.show(book.Table(rows, "Each policy's shares", folded=True))
 
 # %% [markdown]
 # ## Which units each score picks
@@ -83,7 +101,9 @@ for setting, each in cases:
 # both score the units of the first SSDE policy above.
 
 # %% tags=["remove-input"]
-if first := next(((s, case) for s, each in cases for case in each if case.run.config["method"] == "ssde"), None):
+if first := next(
+    ((s, case) for s, each in cases.items() for case in each if case.run.config["method"] == "ssde"), None
+):
     setting, case = first
     policy, tau, about = case.policy, case.run.config["options"]["tau"], f"{setting}, seed {case.run.config['seed']}"
     scored = policy.network, policy.form, features(policy.features, case.observations)
@@ -107,8 +127,8 @@ else:
 # %% [markdown]
 # ## Verdict
 #
-# It takes SSDE's policies alone, which are all sparse and trained equally long. The seeds that it counts are those of
-# the smaller side.
+# It takes SSDE's policies in the main comparison, which are all sparse and trained equally long. The seeds that it
+# counts are those of the smaller side.
 
 # %% tags=["remove-input"]
 book.verdicts(found, 13, seeds=study.seeds())
@@ -117,20 +137,27 @@ book.verdicts(found, 13, seeds=study.seeds())
 # ## Why it comes out so
 
 # %% tags=["remove-input"]
-if goal := [case.shares[GROUPS.index("goal")] for _, each in cases for case in each]:
+if everyone := [case for each in cases.values() for case in each]:
+    goal = [case.shares[GOAL] for case in everyone]
     book.conclusion(
-        np.min(goal) > 0.02,
-        f"None of these {len(goal)} policies ignores the goal: its share runs from {np.min(goal):.2f} to "
-        f"{np.max(goal):.2f}. One likely reason is that our networks are also given differences of positions, such as "
-        "the goal minus the cup, so that even an untrained one responds to the goal.",
+        min(goal) > 0.02,
+        f"None of these {len(goal)} policies ignores the goal: its share runs from {min(goal):.2f} to {max(goal):.2f}.",
+    )
+if raw := [case for case in everyone if case.run.config["changes"] and not case.succeeded]:
+    book.conclusion(
+        min(case.shares[GOAL] for case in raw) > 0.02,
+        "Our networks are also given differences of positions, such as the goal minus the cup, which could keep any "
+        f"policy responding to the goal. That is not the reason: the {len(raw)} policies that fail on the raw "
+        f"observation still give it {goal_share(raw)}. We have found no other.",
     )
 
 # %% [markdown]
 # ## Limits
 #
-# Those extra inputs belong to our small presets, and may remove the very failure that the paper saw. The paper shows
-# one policy of each kind, and does not give the size of its shift. Stick-pull is hard at our budget, and many of our
-# policies succeed about half of the time, so the line between the two kinds is less sharp than the paper's.
+# The paper shows one policy of each kind, and does not give the size of its shift. Its networks are wider and train
+# for longer, so their units may fall dormant where ours do not. All of these policies were trained with SSDE's resets,
+# which are meant to prevent that. Stick-pull is hard at our budget, and many of our policies succeed about half of the
+# time, so the line between the two kinds is less sharp than the paper's.
 
 # %% [markdown]
 # ## Rerun this chapter
