@@ -12,11 +12,10 @@ groups:
     sequences: [cw10]
     preset: laptop
     seeds: [0, 1, 2, 3, 4]
-  - methods: [ssde]
+  - methods: [ssde, cotasp]
     sequences: [cw10-v1]
     preset: laptop
-    seeds: [0]
-    references: false
+    seeds: [0, 1, 2, 3, 4]
 paper:
   seeds: [0, 1, 2, 3, 4]
   groups:

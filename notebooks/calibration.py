@@ -43,9 +43,9 @@ book.answer(point)
 
 # %% [markdown]
 # A method's lead can only show where tasks are hard enough to fail. Our learner is much quicker than the paper's, and
-# at the [`laptop` preset](../guide/presets.md) every good method ends near 1. So the `matched` preset stops it early,
-# at a budget where fresh agents (`single-task`) end CW10-v1 between 0.74 and 0.80. It was chosen on tuning seeds,
-# without looking at any other method.
+# under the later rewards every good method [ends near 1](cw10.ipynb#table-2-the-later-rewards). So the main comparison
+# has the first rewards, and the [`matched` preset](../guide/presets.md) stops where fresh agents (`single-task`) end
+# CW10-v1 between 0.74 and 0.80. That budget was chosen on tuning seeds, without looking at any other method.
 #
 # ## The budget
 

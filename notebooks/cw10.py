@@ -133,9 +133,10 @@ if all(three := [v2.find(method) for method in ("single-task", "ssde", "cotasp")
     )
 
 # %% [markdown]
-# ## Other settings
+# ## A longer budget
 #
-# These runs have a longer budget. [The scale chapter](scale.ipynb) asks whether that changes the answer.
+# These runs have Table 3's tasks and rewards, with about half as many steps again. [The scale chapter](scale.ipynb) asks
+# whether that changes the answer.
 
 # %% tags=["remove-input"]
 for setting in others:

@@ -94,6 +94,14 @@ def test_every_stored_run_is_finished_wanted_and_fresh():
     assert sum(path.stat().st_size for path in (ROOT / "results").rglob("*")) < 50e6
 
 
+def test_no_chapter_picks_among_a_row_s_stored_seeds():
+    for path in (ROOT / "experiments").glob("*.yaml"):
+        if path.stem != "quickstart":  # it shows only the runs that it trains
+            listed = {ROOT / "results" / job.folder for job in read_experiment(path)}
+            stored = {seed for row in {folder.parent for folder in listed} for seed in row.glob("seed*")}
+            assert stored <= listed, path.name
+
+
 @pytest.mark.parametrize(("search", "preset"), [("coefficients", "quick"), ("coefficients_matched", "matched")])
 def test_each_coefficient_in_use_won_its_search(search, preset):
     study = Study(check_parameters({}), search)
