@@ -81,7 +81,7 @@ else:
 # Five seeds leave the mean uncertain by more than the width of that range, as its interval shows.
 # Continual World scores sampled actions, and we score mean actions. Equal difficulty is also not equal scale. SSDE's
 # resets leave far fewer updates to recover in, and our relative features and held actions may remove the very failure
-# that the resets are for.
+# that the resets are for. [The scale chapter](scale.ipynb) tests both.
 
 # %% [markdown]
 # ## Rerun this chapter

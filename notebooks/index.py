@@ -36,8 +36,7 @@ book.picture(
     "answer",
     "The paper's effect and ours, with its interval, for each of eleven comparisons",
     caption="The paper's eleven main comparisons. An effect is a difference in final success rate or in forward "
-    "transfer, and above 0 it favours SSDE. The paper's stand only beside ours on the same tasks. n counts "
-    "seeds. The widest intervals run past the edge.",
+    "transfer, and above 0 it favours SSDE. The paper's stand only beside ours on the same tasks. n counts seeds.",
 )
 for point in overview.qualifications():
     book.show(book.Text(" ".join(point)))

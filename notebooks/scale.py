@@ -17,11 +17,14 @@ train = False  # train the missing runs, in `out`
 out = "runs"
 
 # %% tags=["remove-input"]
+import numpy as np
+
 from ssde import book
 from ssde.analysis import metrics
 from ssde.analysis.plots import curves
 from ssde.book import places, sentences
-from ssde.book.scale import Scale
+from ssde.book.scale import RIVALS, Scale
+from ssde.book.stick_pull import TASK
 
 scale = Scale(book.check_parameters(globals()))
 study = scale.study
@@ -35,7 +38,7 @@ if group := next(iter(alone.groups), None):
         f"Its success rate on window-close is {success.text()} after {steps:,} steps {sentences.scale(alone, group)}."
         + "".join(f" Continual World's SAC has {each.success:.2f} after {each.step:,}." for each in theirs),
     )
-book.answer(*scale.points(), learns)
+book.answer(scale.shortfall(), *scale.points(), learns)
 
 # %% [markdown]
 # Our main comparison is [as hard for a fresh agent as the paper's was](calibration.ipynb), but equal difficulty is not
@@ -64,6 +67,34 @@ if figure := scale.figure():
         "SSDE's lead over CoTASP and over independent agents, a row for each scale",
         caption=f"SSDE's lead in final success on {scale.base.setting.sequence}. n counts seeds.",
     )
+
+# %% [markdown]
+# ## Why it comes out so
+#
+# If our aids hid SSDE's advantage, taking them away should cost its rivals more than it costs SSDE.
+
+# %% tags=["remove-input"]
+nearer, methods = scale.others[-1], {"ssde": "SSDE"} | RIVALS
+if all(without := [nearer.find(method) for method in methods]) and all(aided := [*map(scale.base.find, methods)]):
+    costs = [metrics.performance_difference(*pair) for pair in zip(aided, without, strict=True)]
+    each_cost = sentences.listed(f"{name} {cost.text()}" for name, cost in zip(methods.values(), costs, strict=True))
+    book.conclusion(
+        all(cost.side > 0 and cost.value >= costs[0].value for cost in costs)
+        and not any(scale.change(nearer, rival).side for rival in RIVALS),
+        f"In final success it costs {each_cost} {sentences.scale(nearer.setting, *without)}. So the aids help all three. "
+        "SSDE loses the least, which leans the paper's way, but by no more than luck could give.",
+    )
+    best = np.max([metrics.performance(group).per_task for group in without], axis=0)
+    hardest = best.argsort(kind="stable")[:3]
+    names = [without[0].tasks[task] for task in hardest]
+    book.conclusion(
+        TASK in names and best[hardest].max() < 0.25,
+        f"But that test is a weak one. Without the aids, none of the three averages over {best[hardest].max():.2f} on "
+        f"{sentences.listed(names)}, so those tasks leave little lead to see. The paper's example of what the resets "
+        f"mend is {TASK}.",
+    )
+else:
+    book.not_run("The protocol nearer the paper's")
 
 # %% [markdown]
 # ## Does the paper's own learner work here?

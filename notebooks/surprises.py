@@ -108,7 +108,7 @@ if pair := check("l2"):
 # %% [markdown]
 # We suspect our observation, which already holds the distances between hand, object and goal. **This limits the main
 # comparison.** SSDE is meant to keep a network able to learn new features. If tasks need few, it has little to win.
-# [The scale chapter](scale.ipynb) repeats the comparison on the raw observation.
+# [The scale chapter](scale.ipynb#why-it-comes-out-so) repeats the comparison on the raw observation, though without L2.
 #
 # ## VCL: too weak a penalty
 #

@@ -98,8 +98,8 @@ class Overview:
 
     def qualifications(self) -> list[sentences.Point]:
         """What a reader should know before trusting `points`."""
-        released = sentences.as_released(self.study)
-        return [*([released] if released else []), *Scale(self.study.parameters).growth()]
+        scale = Scale(self.study.parameters)
+        return [point for point in (sentences.as_released(self.study), *scale.growth(), scale.shortfall()) if point]
 
     def figure(self) -> Figure:
         """A panel for the study's main setting, and one for each that stands in where that has no runs."""

@@ -64,6 +64,20 @@ class Scale:
         """Those of `points` in which a lead grows, for the front page."""
         return [point for grows, point in map(self._point, self.others) if grows]
 
+    def shortfall(self) -> sentences.Point | None:
+        """For the front page, if every step leaves SSDE's lead over CoTASP clearly below the paper's."""
+        printed = self.study.paper.gap("ssde", "cotasp", "P", self.base.setting.sequence)
+        clauses = []
+        for condition in self.others:
+            lead = condition.lead("cotasp")
+            if not (printed and lead and lead.n >= FEWEST_SEEDS and (lead.high or lead.value) < printed.value):
+                return None
+            clauses.append(f"{lead.text()} with {condition.name} {sentences.source_of(condition.setting, lead.n)}")
+        return (
+            "We do not find the printed lead a short step nearer the paper's scale.",
+            f"SSDE's lead over CoTASP is {', and '.join(clauses)}.",
+        )
+
     def _point(self, condition: Condition) -> tuple[bool, sentences.Point]:
         found = {name: change for rival, name in RIVALS.items() if (change := self.change(condition, rival))}
         if not found:

@@ -60,6 +60,21 @@ def test_a_lead_that_grows_with_the_budget_reaches_the_front_page(tmp_path):
     assert "by 0.20 [0.18, 0.22] over CoTASP and -0.30 [-0.32, -0.28] over" in longer[1]
 
 
+@pytest.mark.parametrize(("lead", "seeds", "short"), [(0.1, 5, True), (0.21, 5, False), (0.1, 4, False)])
+def test_the_front_page_says_that_a_lead_stays_short_only_if_every_step_rules_out_the_paper_s(
+    tmp_path, lead, seeds, short
+):
+    """The paper's lead is 0.22. Here an interval reaches 0.02 past its mean."""
+    nearer = {"protocol.features": "raw", "protocol.action_repeat": 2, "sac.discount": 0.98}
+    for method, (longer, raw) in {"ssde": (0.6, 0.5 + lead), "cotasp": (0.6, 0.5)}.items():
+        write(tmp_path, method, 0.5)
+        write(tmp_path, method, longer, "laptop")
+        write(tmp_path, method, raw, options=nearer, seeds=seeds)
+    point = Scale(book.check_parameters({"results": tmp_path})).shortfall()
+    assert bool(point) == short
+    assert not point or "0.10 [0.08, 0.12] with a protocol nearer" in point[1]
+
+
 def test_two_factors_by_hand(tmp_path):
     effects = intervals.two_factors(*(NOISE + mean for mean in (0.4, 0.5, 0.3, 0.7)))
     assert [each.value for each in effects] == pytest.approx([0.25, 0.05, 0.3])

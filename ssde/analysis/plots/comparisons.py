@@ -165,8 +165,8 @@ def effects(
         axes.set_title(title, fontsize=8.5)
         axes.set_xlabel("effect for SSDE")
         axes.xaxis.set_major_locator(MaxNLocator(5, steps=[1, 2, 5, 10]))
-    marks = [x for printed, ours in panels.values() for x in (0, *printed.values(), *(e.value for e in ours.values()))]
-    each[0].set_xlim(min(marks) - 0.08, max(marks) + 0.17)  # one wide interval must not squeeze all the others
+    left, right = each[0].get_xlim()
+    each[0].set_xlim(left, right + 0.08 * len(panels) * (right - left))  # room for the counts
     each[0].set_yticks(range(len(labels)), list(labels.values()))
     each[0].set_ylim(len(labels) - 0.4, -0.6)
     legend_below(figure)
