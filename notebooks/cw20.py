@@ -69,7 +69,7 @@ book.answer(
 book.show(study.scores(main, study.rows(main, TABLE_3), "Table 3", "P", "F", "FT"))
 
 # %% [markdown]
-# Our gaps to the paper are [those that we have on ten tasks](surprises.ipynb#twenty-tasks-the-same-gaps).
+# [Where we end far from the paper](surprises.ipynb#twenty-tasks) compares these gaps with those on ten tasks.
 #
 # ## The second pass
 #
@@ -81,12 +81,14 @@ if groups:
     rows = [["method", "n", "P, first pass", "P, second pass", "change"]]
     rows += [[name, str(len(g.runs)), *(each.text() for each in by_pass(g))] for name, g in groups.items()]
     book.show(book.Table(rows, f"The two passes: {main}", study.seeds(main)))
+    judged = {name: by_pass(group)[2] for name, group in groups.items() if len(group.runs) >= intervals.FEWEST_SEEDS}
     moves = [
         f"{move} for {sentences.listed(names)}"
         for side, move in ((-1, "falls"), (1, "rises"), (0, "shows no clear change"))
-        if (names := [name for name, group in groups.items() if by_pass(group)[2].side == side])
+        if (names := [name for name, change in judged.items() if change.side == side])
     ]
-    book.show(book.Text(f"From the first pass to the second, P {'; it '.join(moves)}."))
+    if moves:
+        book.show(book.Text(f"From the first pass to the second, P {'; it '.join(moves)}."))
 else:
     book.not_run("The two passes")
 if ssde:

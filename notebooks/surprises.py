@@ -189,32 +189,42 @@ else:
 # We [tuned that learner](../guide/presets.md) on these very tasks, with held actions, distances in the observation and
 # a short horizon. We have not tested which of those matters, or whether the simulator does.
 #
-# ## Twenty tasks: the same gaps
+# ## Twenty tasks
 #
-# A fault that needs a long sequence, such as a memory that overflows, would widen a method's gap on [twenty
-# tasks](cw20.ipynb). So we put the two gaps side by side. Each is our final success minus the paper's.
+# A fault that needs a long sequence, such as a memory that overflows, would lower a method's success on [twenty
+# tasks](cw20.ipynb). So we put the two sequences side by side. A gap is our final success minus the paper's, and a
+# change is the success on twenty tasks minus that on ten.
 
 # %% tags=["remove-input"]
 twenty = table_3.setting("cw20-v1", "matched")
 
 
 def gap(method, setting):
-    """Of each seed."""
-    return metrics.performance(setting.find(method)).per_seed - study.paper.find(method, "P", setting.sequence).value
+    printed = study.paper.find(method, "P", setting.sequence).value
+    return intervals.mean(metrics.performance(setting.find(method)).per_seed - printed)
 
 
 if both := [method for method in TABLE_3 if main.find(method) and twenty.find(method)]:
-    rows, widened = [["method", "n", "gap on ten", "n", "gap on twenty", "change"]], []
+    rows, wider = [["method", "n", "gap on ten", "n", "gap on twenty", "our change", "the paper's"]], {}
     for method in both:
         short, long = gap(method, main), gap(method, twenty)
-        cells = [cell for each in (short, long) for cell in (str(len(each)), intervals.mean(each).text())]
-        rows.append([NAMES[method], *cells, intervals.difference(long, short).text()])
-        widened.append(abs(long.mean()) - abs(short.mean()))
+        change = metrics.performance_difference(twenty.find(method), main.find(method))
+        theirs = change.value - (long.value - short.value)
+        cells = [cell for each in (short, long) for cell in (str(each.n), each.text())]
+        rows.append([NAMES[method], *cells, change.text(), f"{round(theirs, 2) + 0:.2f}"])
+        before, after = (round(abs(each.value), 9) for each in (short, long))
+        if after > FAR and (before <= FAR or after - before > FAR / 2):
+            wider[NAMES[method]] = abs(change.value) < abs(theirs)
     book.show(book.Table(rows, f"Gaps to the paper: {main} and {twenty}", table_3.seeds(main, twenty)))
-    book.conclusion(
-        max(widened) < FAR / 2,
-        f"None of these {len(both)} gaps widens by {FAR / 2}, so the longer sequence adds no surprise of its own.",
-    )
+    if wider:
+        book.conclusion(
+            all(wider.values()),
+            f"For {sentences.listed(wider)} the gap passes {FAR} only on twenty tasks, or was past it and widens by over "
+            f"{FAR / 2}. That is mostly because the paper's success changes and ours changes less. We found no fault, "
+            "and no reason for that.",
+        )
+    else:
+        book.show(book.Text(f"None of these {len(both)} gaps passes {FAR} only on twenty tasks."))
 else:
     book.not_run("A method on both ten and twenty tasks")
 
