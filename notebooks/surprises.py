@@ -213,15 +213,14 @@ if both := [method for method in TABLE_3 if main.find(method) and twenty.find(me
         cells = [cell for each in (short, long) for cell in (str(each.n), each.text())]
         rows.append([NAMES[method], *cells, change.text(), f"{round(theirs, 2) + 0:.2f}"])
         before, after = (round(abs(each.value), 9) for each in (short, long))
-        if after > FAR and (before <= FAR or after - before > FAR / 2):
+        if after > FAR and (before <= FAR or after - before > FAR / 2):  # a wide gap may drift a little by luck
             wider[NAMES[method]] = abs(change.value) < abs(theirs)
     book.show(book.Table(rows, f"Gaps to the paper: {main} and {twenty}", table_3.seeds(main, twenty)))
     if wider:
         book.conclusion(
             all(wider.values()),
-            f"For {sentences.listed(wider)} the gap passes {FAR} only on twenty tasks, or was past it and widens by over "
-            f"{FAR / 2}. That is mostly because the paper's success changes and ours changes less. We found no fault, "
-            "and no reason for that.",
+            f"The gap widens, to over {FAR}, for {sentences.listed(wider)}. That is mostly because the paper's success "
+            "changes while ours changes less. We found no fault, and no reason for that.",
         )
     else:
         book.show(book.Text(f"None of these {len(both)} gaps passes {FAR} only on twenty tasks."))
