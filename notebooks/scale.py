@@ -75,12 +75,13 @@ if figure := scale.figure():
 
 # %% tags=["remove-input"]
 nearer, methods = scale.others[-1], {"ssde": "SSDE"} | RIVALS
-if all(without := [nearer.find(method) for method in methods]) and all(aided := [*map(scale.base.find, methods)]):
+if all(changes := [scale.change(nearer, rival) for rival in RIVALS]):
+    aided, without = ([condition.find(method) for method in methods] for condition in (scale.base, nearer))
     costs = [metrics.performance_difference(*pair) for pair in zip(aided, without, strict=True)]
     each_cost = sentences.listed(f"{name} {cost.text()}" for name, cost in zip(methods.values(), costs, strict=True))
     book.conclusion(
         all(cost.side > 0 and cost.value >= costs[0].value for cost in costs)
-        and not any(scale.change(nearer, rival).side for rival in RIVALS),
+        and not any(change.side for change in changes),
         f"In final success it costs {each_cost} {sentences.scale(nearer.setting, *without)}. So the aids help all three. "
         "SSDE loses the least, which leans the paper's way, but by no more than luck could give.",
     )

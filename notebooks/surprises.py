@@ -199,9 +199,12 @@ else:
 twenty = table_3.setting("cw20-v1", "matched")
 
 
+def paper_success(method, setting):
+    return study.paper.find(method, "P", setting.sequence).value
+
+
 def gap(method, setting):
-    printed = study.paper.find(method, "P", setting.sequence).value
-    return intervals.mean(metrics.performance(setting.find(method)).per_seed - printed)
+    return intervals.mean(metrics.performance(setting.find(method)).per_seed - paper_success(method, setting))
 
 
 if both := [method for method in TABLE_3 if main.find(method) and twenty.find(method)]:
@@ -209,9 +212,9 @@ if both := [method for method in TABLE_3 if main.find(method) and twenty.find(me
     for method in both:
         short, long = gap(method, main), gap(method, twenty)
         change = metrics.performance_difference(twenty.find(method), main.find(method))
-        theirs = change.value - (long.value - short.value)
+        theirs = paper_success(method, twenty) - paper_success(method, main)
         cells = [cell for each in (short, long) for cell in (str(each.n), each.text())]
-        rows.append([NAMES[method], *cells, change.text(), f"{round(theirs, 2) + 0:.2f}"])
+        rows.append([NAMES[method], *cells, change.text(), f"{theirs:.2f}"])
         before, after = (round(abs(each.value), 9) for each in (short, long))
         if after > FAR and (before <= FAR or after - before > FAR / 2):  # a wide gap may drift a little by luck
             wider[NAMES[method]] = abs(change.value) < abs(theirs)

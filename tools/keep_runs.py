@@ -16,7 +16,7 @@ from ssde.book import stick_pull
 from ssde.records.book_runs import archive_contents, write_archive
 from ssde.records.policy import PolicyStore
 from ssde.records.run import RECORD, TABLES, Run, find_runs
-from ssde.runs.experiments import distinct, read_experiment
+from ssde.runs.experiments import read_experiments
 from ssde.runs.progress import fresh_run
 
 ROOT = Path(__file__).parents[1]
@@ -36,7 +36,7 @@ def keep(run: Run, folder: Path, task: str | None) -> None:
 
 
 def main(source: Path, results: Path = ROOT / "results", experiments: Path = ROOT / "experiments") -> None:
-    for job in distinct(job for path in sorted(experiments.glob("*.yaml")) for job in read_experiment(path)):
+    for job in read_experiments(experiments):
         if not (run := fresh_run(job, source)):
             continue
         if not (kept := fresh_run(job, results)):

@@ -18,7 +18,7 @@ from ssde.analysis import metrics
 from ssde.analysis.groups import Group
 from ssde.errors import Interrupted, UserError
 from ssde.records.run import Run, find_runs, load_run
-from ssde.runs.experiments import Job, read_experiment
+from ssde.runs.experiments import Job, read_experiments
 from ssde.runs.progress import fresh_run
 from ssde.runs.sweep import choose_cores, outstanding, run_locally
 
@@ -50,11 +50,7 @@ def agreement(stored: Run, repeat: Run, seeds: Sequence[Run]) -> tuple[bool, str
 
 
 def stored_jobs(folders: Sequence[Path], root: Path, data: Path | None) -> list[Job]:
-    jobs = {
-        (root / "results" / job.folder).resolve(): job
-        for path in sorted((root / "experiments").glob("*.yaml"))
-        for job in read_experiment(path, data=data)
-    }
+    jobs = {(root / "results" / job.folder).resolve(): job for job in read_experiments(root / "experiments", data)}
     for folder in folders:
         if not ((job := jobs.get(folder.resolve())) and fresh_run(job, root / "results")):
             raise UserError(f"{folder} is not one of the fresh runs in results/. Name a seed's folder.")

@@ -69,6 +69,11 @@ def read_experiment(
     return distinct(job for block in read_blocks(path, preset, seeds, grid, data) for job in block.jobs)
 
 
+def read_experiments(folder: Path, data: Path | None = None) -> list[Job]:
+    """The runs of all the folder's experiment files, each once."""
+    return distinct(job for path in sorted(folder.glob("*.yaml")) for job in read_experiment(path, data=data))
+
+
 def read_blocks(
     path: Path,
     preset: str | None = None,

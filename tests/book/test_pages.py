@@ -16,7 +16,7 @@ from ssde.book.display import DOES_NOT_FOLLOW
 from ssde.records.freshness import FRESH, freshness
 from ssde.records.identity import differences, single_task_settings
 from ssde.records.run import find_runs
-from ssde.runs.experiments import read_experiment
+from ssde.runs.experiments import read_experiment, read_experiments
 from ssde.training.plan import option_rows
 from tests.helpers import ROOT
 from tools import headline
@@ -83,7 +83,7 @@ def test_the_readme_s_headline_is_that_of_the_results(monkeypatch):
 
 
 def test_every_stored_run_is_finished_wanted_and_fresh():
-    jobs = {job.folder: job for path in (ROOT / "experiments").glob("*.yaml") for job in read_experiment(path)}
+    jobs = {job.folder: job for job in read_experiments(ROOT / "experiments")}
     runs = find_runs(ROOT / "results")
     assert runs
     for run in runs:
