@@ -93,13 +93,11 @@ show_scores(v1, study.rows(v1, TABLE_3), "Table 3")
 
 # %% tags=["remove-input"]
 if order := ranking(v1, study.paper):
-    thin = f" Some rest on fewer than {intervals.FEWEST_SEEDS} seeds." * (order.seeds < intervals.FEWEST_SEEDS)
     book.picture(
         comparisons.two_orders(order.printed, order.ours, f"{v1}; {order.seeds} or more seeds"),
         "cw10-order",
         "Two lists of methods from best to worst, the paper's and ours, joined by lines",
-        caption=f"Over the {len(order.ours)} of Table 3's {len(TABLE_3)} methods that we have run, the rank correlation "
-        f"is {order.correlation:.2f}.{thin} Neighbours whose intervals overlap may change places with other seeds.",
+        caption=sentences.agreement(order),
     )
 else:
     book.not_run("Three or more of its methods")

@@ -26,6 +26,7 @@ from ssde.analysis import claims, intervals, metrics
 from ssde.analysis.paper import TABLE_3
 from ssde.analysis.plots.series import Line, by_position
 from ssde.analysis.plots.style import BLUE, SKY, colour
+from ssde.analysis.ranking import ranking
 from ssde.book import sentences
 from ssde.book.live_masks import Masks
 
@@ -67,6 +68,8 @@ book.answer(
 
 # %% tags=["remove-input"]
 book.show(study.scores(main, study.rows(main, TABLE_3), "Table 3", "P", "F", "FT"))
+if order := ranking(main, study.paper):
+    book.show(book.Text(sentences.agreement(order)))
 
 # %% [markdown]
 # [Where we end far from the paper](surprises.ipynb#twenty-tasks) compares these gaps with those on ten tasks.
@@ -152,7 +155,8 @@ book.picture(
 #
 # One failed task lowers a pass's success by 0.1, and stick-pull can fail [with plenty of weights to
 # train](dormancy.ipynb). So five seeds show only a large change between the passes, and no control tells us whether a
-# full network is its cause. The authors' release cannot run CW20 as it stands.
+# full network is its cause. The study gives five to SSDE, CoTASP, PackNet and ClonEx-SAC, and three to each other
+# method, which is too few to judge by. The authors' release cannot run CW20 as it stands.
 
 # %% [markdown]
 # ## Rerun this chapter

@@ -98,8 +98,9 @@ class Overview:
 
     def qualifications(self) -> list[sentences.Point]:
         """What a reader should know before trusting `points`."""
-        scale = Scale(self.study.parameters)
-        return [point for point in (sentences.as_released(self.study), *scale.growth(), scale.shortfall()) if point]
+        study, scale = self.study, Scale(self.study.parameters)
+        points = sentences.as_released(study), sentences.twenty_tasks(study), *scale.growth(), scale.shortfall()
+        return [point for point in points if point]
 
     def figure(self) -> Figure:
         """A panel for the study's main setting, and one for each that stands in where that has no runs."""

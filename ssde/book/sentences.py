@@ -6,7 +6,8 @@ from itertools import groupby
 from ssde.analysis import claims, intervals, metrics
 from ssde.analysis.groups import Group
 from ssde.analysis.intervals import Estimate
-from ssde.analysis.paper import NAMES
+from ssde.analysis.paper import NAMES, TABLE_3
+from ssde.analysis.ranking import Ranking
 from ssde.analysis.setting import Setting
 from ssde.analysis.verdicts import FEWEST_SEEDS, NEEDS_GPU, NEEDS_SCALE, NOT_RUN, SMALLER, Finding
 from ssde.book import places
@@ -137,6 +138,24 @@ def as_released(study: Study) -> Point | None:
         "The verdicts are on SSDE as its paper prints it, and its authors' code does more.",
         f"With those additions, its lead in final success is {cotasp} over CoTASP and {packnet} over PackNet "
         f"{scale(setting, *groups)}.",
+    )
+
+
+def twenty_tasks(study: Study) -> Point | None:
+    """The comparison of `rivals` on the longer sequence, where it decides no claim."""
+    found = claims.from_runs([study.setting("cw20-v1", "matched")], study.paper, [3])
+    leads = [each for each in found if not each.evidence and each.verdict != NOT_RUN]
+    labels = [f"over {each.rival}" for each in leads]
+    return claim(leads, "SSDE beats its closest rivals on twenty tasks", "Its lead is", *labels) if leads else None
+
+
+def agreement(order: Ranking) -> str:
+    """How far our order of Table 3's methods agrees with the paper's."""
+    some = "all of" if len(order.ours) == len(TABLE_3) else f"{len(order.ours)} of"
+    thin = f" Some rest on fewer than {FEWEST_SEEDS} seeds." * (order.seeds < FEWEST_SEEDS)
+    return (
+        f"Over {some} Table 3's {len(TABLE_3)} methods, the rank correlation between our order and the paper's is "
+        f"{order.correlation:.2f}.{thin} Neighbours whose intervals overlap may change places with other seeds."
     )
 
 

@@ -9,6 +9,8 @@ import pytest
 from ssde import book
 from ssde.analysis import verdicts
 from ssde.analysis.intervals import Estimate
+from ssde.analysis.paper import TABLE_3
+from ssde.analysis.ranking import Ranking
 from ssde.analysis.verdicts import Finding
 from ssde.book import overview, places, sentences
 from ssde.book.terms import linked
@@ -115,6 +117,32 @@ def test_the_released_code_is_compared_with_each_rival_and_with_fresh_agents(tmp
     where = "(cw10-v1, matched; 1 seed)."
     assert sentences.as_released(study())[1].endswith(f"is 0.30 over CoTASP and -0.10 over PackNet {where}")
     assert sentences.transfer([], study())[1].endswith(f"FT is 0.50 {where}")  # (0.8 - 0.6) / (1 - 0.6)
+
+
+def test_twenty_tasks_are_spoken_of_from_their_own_runs_alone(tmp_path):
+    def point():
+        return sentences.twenty_tasks(book.Study(book.check_parameters({"results": tmp_path}), "cw10", "cw20"))
+
+    def write(method, success, tasks):
+        sequence = f"cw{tasks}-v1"
+        folder = tmp_path / sequence / "matched" / method / "seed0"
+        write_record(folder, [[success]] * tasks, method=method, sequence=sequence, preset="matched")
+
+    write("ssde", 0.1, 10), write("cotasp", 0.2, 10), write("ssde", 0.8, 20)
+    assert point() is None
+    write("packnet", 0.5, 20)
+    assert point() == (
+        "We have too few seeds to tell whether SSDE beats its closest rivals on twenty tasks.",
+        "Its lead is 0.30 over PackNet, where the paper has 0.07 (cw20-v1, matched; 1 seed).",
+    )
+
+
+def test_an_order_says_how_many_methods_and_seeds_it_rests_on():
+    printed = {method: float(place) for place, method in enumerate(TABLE_3)}
+    whole = sentences.agreement(Ranking(printed, printed, 5))
+    assert "all of Table 3's 14" in whole and "is 1.00. Neighbours" in whole
+    part = sentences.agreement(Ranking(dict(a=1, b=2, c=3), dict(a=1, b=3, c=2), 3))
+    assert "3 of Table 3's 14" in part and "is 0.50. Some rest on fewer than 5 seeds" in part  # 1 - 6 * 2 / (3 * 8)
 
 
 def test_only_an_open_claim_on_the_study_s_own_tasks_is_told_how_many_seeds_would_decide_it():
