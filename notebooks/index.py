@@ -60,7 +60,7 @@ animation.show()
 #
 # Code computes each verdict from the records of real runs, by [rules that were fixed
 # before the study](../guide/results.md#verdicts). A comparison with fewer than five seeds a side is inconclusive, whatever
-# its numbers. [The study](../guide/sweeps.md#the-study) is not finished, and its remaining seeds may change a verdict.
+# its numbers. The seeds of [the study](../guide/sweeps.md#the-study) were fixed in advance too, and all have run.
 
 # %% tags=["remove-input"]
 book.show(overview.table())
