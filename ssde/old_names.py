@@ -24,6 +24,7 @@ MOVED = {
     "grapa.fitting": "grapa.fitting",
     "grapa.launch": "grapa.trainer",
     "grapa.masks": "allocation.ownership",
+    "methods.clonex": "methods.trials",
     "methods.dormant": "methods.ssde methods.ssde_released",
     "methods.gates": "allocation.ownership",
     "methods.ssde": "methods.ssde_released methods.subnetworks",

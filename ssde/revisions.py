@@ -15,6 +15,7 @@ REVISIONS = {
     # A method also depends on the revision of any method that it subclasses.
     "method/ssde": 1,
     "method/ssde-released": 1,
+    "method/ssde-plus": 1,
     "method/finetune": 1,
     "method/single-task": 1,
     "method/l2": 1,

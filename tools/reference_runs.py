@@ -33,6 +33,7 @@ CASES: dict[str, Any] = {
         name: ssde.Config(name, "cw3", "smoke", 0, _SHORT | {f"{section}.coefficient": 1e-5})
         for name, section in (("clonex", "clonex"), ("reset-distill", "distill"), ("recall", "recall"))
     },
+    "ssde-plus": ssde.Config("ssde", "cw3", "smoke", 0, _SHORT | {"ssde.guidance": 30, "ssde.guide_until": 0.9}),
     "v1 rewards": ssde.Config("finetune", FOLDER / "v1.yaml", "smoke", 0, _SHORT),
     "gym": ssde.Config(
         "finetune", FOLDER / "gym.yaml", "smoke", 0, {"steps_per_task": 80, "protocol.action_repeat": 2}

@@ -30,6 +30,7 @@ NAMES = {
     "progressive": "Progressive",
     "componet": "CompoNet",
     "recall": "RECALL",
+    "ssde-plus": "SSDE+",
     "lwf": "LwF",
     "grapa-reuse-all": "GRAPA reusing all",
     "grapa-fixed-rate": "GRAPA at a fixed rate",

@@ -15,6 +15,7 @@ if TYPE_CHECKING:
 METHODS = {
     "ssde": "ssde:Ssde",
     "ssde-released": "ssde_released:SsdeReleased",
+    "ssde-plus": "ssde_plus:SsdePlus",
     "finetune": "finetune:Finetune",
     "single-task": "single_task:SingleTask",
     "l2": "l2:L2",

@@ -3,19 +3,16 @@
 from collections.abc import Sequence
 from typing import Self
 
-import numpy as np
 from pydantic import Field
 
 from ssde.config.schema import Section
 from ssde.methods.base import Context, Method
 from ssde.methods.cloning import Demonstration, divergence, empty_memory, labelled, recalled
 from ssde.methods.memory import Memory
+from ssde.methods.trials import Trials, next_to_act, unfinished, with_latest
 from ssde.nn.actor import AnyNetwork, Array
 from ssde.sac.agent import Agent
 from ssde.sac.hooks import Actor
-
-FEWEST_BEST_EPISODES = 3
-"""The best head acts at least this often, even if trying out the heads has used up the warm-up."""
 
 
 class ClonExOptions(Section):
@@ -29,7 +26,7 @@ class ClonEx(Method):
     """Behaviour cloning of the earlier tasks, and a warm-up by whichever earlier head does best."""
 
     memory: Memory = Memory((), 0)
-    trials: tuple[tuple[float, ...], ...] = ()
+    trials: Trials = ()
     """Each earlier head's returns in this task's warm-up."""
 
     Options = ClonExOptions
@@ -52,22 +49,18 @@ class ClonEx(Method):
         return self.replace(memory=memory, trials=((),) * context.task), agent
 
     def still_exploring(self) -> bool:
-        return bool(self.trials) and sum(map(len, self.trials)) < len(self.trials) + FEWEST_BEST_EPISODES
+        return unfinished(self.trials)
 
     def explorers(self, params: Actor, context: Context) -> Sequence[AnyNetwork]:
         return [self.policy(params, self.explorer())] if self.trials else []
 
     def explorer(self) -> int:
         """Each earlier head acts for one episode, then the one with the best mean return."""
-        return int(np.argmax([sum(returns) / len(returns) if returns else np.inf for returns in self.trials]))
+        return next_to_act(self.trials)
 
     def after_episode(self, agent: Agent, context: Context) -> tuple[Self, Agent]:
-        explored = context.previous_step < context.plan.warmup(context.task) or self.still_exploring()
-        if not (self.trials and explored):
-            return self, agent
-        trials = list(self.trials)
-        trials[self.explorer()] += (context.episode_return,)
-        return self.replace(trials=tuple(trials)), agent
+        trials = with_latest(self.trials, context)
+        return self if trials is self.trials else self.replace(trials=trials), agent
 
     def end_task(self, agent: Agent, context: Context) -> tuple[Self, Agent]:
         return self.replace(memory=self.memory.with_rows(self._demonstrations(agent, context))), agent

@@ -30,10 +30,16 @@ class SsdeOptions(AllocationOptions):
     """Share of a task's updates spent first on distilling to N(0, 1)."""
     explore_with_earlier: bool = False
     """Warm up with a random earlier sub-network at each decision, not with uniform actions."""
+    guidance: float = Field(0.0, ge=0, le=1e6)
+    """Ours: warm up with the best earlier policy, then imitate it with this weight, times the temperature."""
+    guide_until: float = Field(0.3, gt=0, le=1)
+    """Share of a task over which that weight falls to 0."""
 
     @property
     def implemented_by(self) -> str | None:
-        """The switches of the authors' release are in `ssde-released`, and work on any subclass of `ssde`."""
+        """Guidance is in `ssde-plus`, and the release's switches in `ssde-released`. Both work on any subclass."""
+        if self.guidance:
+            return "ssde-plus"
         switches = self.shared_std, self.distil, self.explore_with_earlier, not self.own_biases
         rules = self.score == "pre-activation", self.reset_rule == "released"
         return "ssde-released" if any((*switches, *rules)) else None
@@ -51,3 +57,5 @@ RELEASED = {
     "ssde.score": "pre-activation",
     "ssde.reset_rule": "released",
 }
+
+PLUS: dict[str, object] = {"ssde.guidance": 30.0, "ssde.resets": False}

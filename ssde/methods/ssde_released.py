@@ -1,7 +1,7 @@
 """What the authors' released code does and their paper does not say. Each part has a switch of its own."""
 
 from collections.abc import Sequence
-from typing import Self
+from typing import ClassVar, Self
 
 import numpy as np
 
@@ -45,7 +45,7 @@ class SsdeReleased(Ssde):
     """The head's weights before any training."""
 
     defaults = RELEASED
-    uses = ("task identity", "descriptions", "old data")
+    uses: ClassVar[tuple[str, ...]] = ("task identity", "descriptions", "old data")
 
     @classmethod
     def create(cls, spec: Spec, plan: RunSettings, rng: np.random.Generator) -> Self:

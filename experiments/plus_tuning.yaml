@@ -1,0 +1,10 @@
+# Everything that was tried for SSDE+, on seeds that no result uses. It may cost 5 core-hours in all.
+# The winner goes into PLUS in ssde/methods/ssde_options.py, before any run of plus.yaml.
+methods: [ssde]
+sequences: [cw10-v1]
+preset: matched
+seeds: [100, 101]
+references: false
+set: { ssde.resets: false }
+groups:
+  - grid: { ssde.guidance: [10, 100] }

@@ -1,0 +1,75 @@
+"""Our own variant of SSDE, in which an earlier task's policy guides a new task's first steps."""
+
+from collections.abc import Sequence
+from typing import Self
+
+import jax.numpy as jnp
+import numpy as np
+
+from ssde.methods.base import Context
+from ssde.methods.ssde import Ssde
+from ssde.methods.ssde_options import PLUS
+from ssde.methods.ssde_released import SsdeReleased
+from ssde.methods.trials import Trials, next_to_act, unfinished, with_latest
+from ssde.nn.actor import Array, Layers, Network, gaussian
+from ssde.nn.padding import pad
+from ssde.sac.agent import Agent
+from ssde.sac.replay import Batch
+
+
+class SsdePlus(SsdeReleased):
+    """SSDE in which a new task first imitates the earlier policy that does best on it.
+
+    The imitation uses the new task's own states, and its guide is part of the actor. So nothing more is stored.
+    It subclasses `SsdeReleased` only so that the release's switches can be combined with it.
+    """
+
+    trials: Trials = ()
+    guide: Network | None = None
+    """The policy being imitated, padded like the task's own."""
+    guide_weight: float = 0.0
+
+    defaults = PLUS
+    uses = Ssde.uses
+
+    def for_updates(self) -> Self:
+        return self.replace(trials=())
+
+    def penalty_on(self, params: Layers, batch: Batch, key: Array) -> Array:
+        """The squared distance between the mean actions of the policy and its guide."""
+        if self.guide is None:
+            return 0.0
+        own, _ = self.distribution(params, batch.observation, batch.task, key)
+        guided, _ = gaussian(self.guide, self.spec.form, batch.observation, jnp)
+        return self.guide_weight * ((jnp.tanh(own) - jnp.tanh(guided)) ** 2).sum(-1).mean()
+
+    def begin_task(self, agent: Agent, context: Context) -> tuple[Self, Agent]:
+        new, agent = super().begin_task(agent, context)
+        return new.replace(trials=((),) * context.task if self.options.guidance else (), guide=None), agent
+
+    def still_exploring(self) -> bool:
+        return unfinished(self.trials)
+
+    def explorers(self, params: Layers, context: Context) -> Sequence[Network]:
+        return [self.policy(params, next_to_act(self.trials))] if self.trials else super().explorers(params, context)
+
+    def after_episode(self, agent: Agent, context: Context) -> tuple[Self, Agent]:
+        new, agent = super().after_episode(agent, context)
+        return new.replace(trials=with_latest(self.trials, context))._with_guide(agent, context), agent
+
+    def end_task(self, agent: Agent, context: Context) -> tuple[Self, Agent]:
+        if self.trials and all(self.trials):
+            context.log("guide_position", next_to_act(self.trials) + 1)
+        return super().end_task(agent, context)
+
+    def _with_guide(self, agent: Agent, context: Context) -> Self:
+        """The weight falls linearly to 0. It is a multiple of the temperature, so it follows the rewards' scale."""
+        left = 1 - context.step / (self.options.guide_until * context.budget)
+        if left <= 0 or not self.trials or not all(self.trials):
+            return self.replace(guide=None, guide_weight=0.0)
+        guide = self.policy(agent.actor.params, next_to_act(self.trials))
+        if self.active is not None:
+            units = np.arange(len(self.active)) < len(guide.layers[0].bias)
+            guide = Network(pad(guide.layers, len(units)), units.astype(np.float32))
+        temperature = float(np.exp(agent.log_temperatures.params[self.task]))
+        return self.replace(guide=guide, guide_weight=self.options.guidance * temperature * left)
