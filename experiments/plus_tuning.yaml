@@ -8,3 +8,6 @@ references: false
 set: { ssde.resets: false }
 groups:
   - grid: { ssde.guidance: [10, 100] }
+  - set: { ssde.resets: false, ssde.explore_with_earlier: true, ssde.guide_if_behind: true }
+    seeds: [100, 101, 102, 103]
+    grid: { ssde.guidance: [10, 100] }

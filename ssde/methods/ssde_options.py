@@ -31,9 +31,11 @@ class SsdeOptions(AllocationOptions):
     explore_with_earlier: bool = False
     """Warm up with a random earlier sub-network at each decision, not with uniform actions."""
     guidance: float = Field(0.0, ge=0, le=1e6)
-    """Ours: warm up with the best earlier policy, then imitate it with this weight, times the temperature."""
+    """Ours: try the earlier policies on a new task, then imitate the best with this weight, times the temperature."""
     guide_until: float = Field(0.3, gt=0, le=1)
     """Share of a task over which that weight falls to 0."""
+    guide_if_behind: bool = False
+    """Imitate only while the task's own latest episodes earn less than the guide's did."""
 
     @property
     def implemented_by(self) -> str | None:

@@ -16,6 +16,9 @@ from ssde.nn.padding import pad
 from ssde.sac.agent import Agent
 from ssde.sac.replay import Batch
 
+LATEST_EPISODES = 3
+"""The policy's own episodes that are compared with the guide's."""
+
 
 class SsdePlus(SsdeReleased):
     """SSDE in which a new task first imitates the earlier policy that does best on it.
@@ -25,6 +28,7 @@ class SsdePlus(SsdeReleased):
     """
 
     trials: Trials = ()
+    own_returns: tuple[float, ...] = ()
     guide: Network | None = None
     """The policy being imitated, padded like the task's own."""
     guide_weight: float = 0.0
@@ -33,7 +37,7 @@ class SsdePlus(SsdeReleased):
     uses = Ssde.uses
 
     def for_updates(self) -> Self:
-        return self.replace(trials=())
+        return self.replace(trials=(), own_returns=())
 
     def penalty_on(self, params: Layers, batch: Batch, key: Array) -> Array:
         """The squared distance between the mean actions of the policy and its guide."""
@@ -45,27 +49,47 @@ class SsdePlus(SsdeReleased):
 
     def begin_task(self, agent: Agent, context: Context) -> tuple[Self, Agent]:
         new, agent = super().begin_task(agent, context)
-        return new.replace(trials=((),) * context.task if self.options.guidance else (), guide=None), agent
+        trials = ((),) * context.task if self.options.guidance else ()
+        return new.replace(trials=trials, own_returns=(), guide=None), agent
 
     def still_exploring(self) -> bool:
         return unfinished(self.trials)
 
     def explorers(self, params: Layers, context: Context) -> Sequence[Network]:
-        return [self.policy(params, next_to_act(self.trials))] if self.trials else super().explorers(params, context)
+        if self._trials_begun(context.step, context):
+            return [self.policy(params, next_to_act(self.trials))]
+        return super().explorers(params, context)
 
     def after_episode(self, agent: Agent, context: Context) -> tuple[Self, Agent]:
         new, agent = super().after_episode(agent, context)
-        return new.replace(trials=with_latest(self.trials, context))._with_guide(agent, context), agent
+        if not self._trials_begun(context.previous_step, context):
+            return new, agent
+        if (trials := with_latest(self.trials, context)) != self.trials:
+            new = new.replace(trials=trials)
+        else:
+            new = new.replace(own_returns=(*self.own_returns, context.episode_return)[-LATEST_EPISODES:])
+        return new._with_guide(agent, context), agent
 
     def end_task(self, agent: Agent, context: Context) -> tuple[Self, Agent]:
         if self.trials and all(self.trials):
             context.log("guide_position", next_to_act(self.trials) + 1)
         return super().end_task(agent, context)
 
+    def _trials_begun(self, step: int, context: Context) -> bool:
+        """The trials are the warm-up, unless `explore_with_earlier` has that. Then they follow it."""
+        return bool(self.trials) and (not self.options.explore_with_earlier or step >= context.plan.warmup(self.task))
+
+    def _needs_guide(self) -> bool:
+        if not all(self.trials):
+            return False
+        if not (self.options.guide_if_behind and self.own_returns):
+            return True
+        return bool(np.mean(self.own_returns) < np.mean(self.trials[next_to_act(self.trials)]))
+
     def _with_guide(self, agent: Agent, context: Context) -> Self:
         """The weight falls linearly to 0. It is a multiple of the temperature, so it follows the rewards' scale."""
         left = 1 - context.step / (self.options.guide_until * context.budget)
-        if left <= 0 or not self.trials or not all(self.trials):
+        if left <= 0 or not self._needs_guide():
             return self.replace(guide=None, guide_weight=0.0)
         guide = self.policy(agent.actor.params, next_to_act(self.trials))
         if self.active is not None:

@@ -8,6 +8,7 @@ import pytest
 
 import ssde
 from ssde.methods.base import NO_KEY
+from ssde.methods.ssde_options import PLUS
 from ssde.nn.actor import gaussian
 from ssde.training.fixed_data import context_at, start_of_task
 from tests.helpers import outcome, probe_sequence
@@ -22,7 +23,8 @@ def after_trials(returns, share, **options):
     rng = np.random.default_rng(0)
     method = method.replace(weights=tuple(rng.normal(0, 0.3, w.shape).astype(np.float32) for w in method.weights))
     for each in returns:
-        context = dataclasses.replace(context_at(plan, buffer, 2, share), episode_return=each)
+        context = context_at(plan, buffer, 2, share)
+        context = dataclasses.replace(context, previous_step=context.step - 1, episode_return=each)
         method, agent = method.after_episode(agent, context)
     return method, agent.actor.params, buffer.latest(20)
 
@@ -45,13 +47,31 @@ def test_nothing_is_imitated_until_all_are_tried_or_once_the_time_is_up(returns,
     assert method.penalty_on(params, batch, NO_KEY) == 0
 
 
+@pytest.mark.parametrize(
+    ("own", "guided"), [((), True), ((4,), True), ((6,), False), ((6, 3), True), ((0, 6, 6, 6), False)]
+)
+def test_a_policy_whose_latest_episodes_beat_its_guide_s_is_left_alone(own, guided):
+    method, params, batch = after_trials((1, 5, 5, 5, 5, *own), 0.3, **{"ssde.guide_if_behind": True})
+    assert (method.penalty_on(params, batch, NO_KEY) > 0) == guided
+
+
+@pytest.mark.parametrize(("share", "explorers", "trials"), [(0.1, 2, ((), ())), (0.3, 1, ((5,), (1,)))])
+def test_the_trials_follow_a_warm_up_by_all_earlier_policies(share, explorers, trials):
+    mixed = {"ssde.explore_with_earlier": True}
+    method, params, _ = after_trials((5, 1), share, **mixed)
+    plan = ssde.Config("ssde", "cw3", "smoke", 0, GUIDED | mixed).resolve()
+    assert len(method.explorers(params, context_at(plan, None, 2, share))) == explorers
+    assert method.trials == trials and method.still_exploring()
+
+
 def trained(folder, name, tasks, method="ssde", **options):
     config = ssde.Config(method, probe_sequence(folder, *tasks), "smoke", 0, options)
     return ssde.run(config, folder / name)
 
 
 def test_without_guidance_it_is_ssde(tmp_path):
-    off = {"ssde.guidance": 0, "ssde.resets": True, "protocol.reset_critic": True, "steps_per_task": 100}
+    off = {name: ssde.Config().resolve().record()["options"][name.partition(".")[2]] for name in PLUS}
+    off |= {"steps_per_task": 100}
     runs = [trained(tmp_path, method, ("Follow", "Oppose"), method, **off) for method in ("ssde", "ssde-plus")]
     assert outcome(runs[0].folder) == outcome(runs[1].folder)
 
