@@ -26,6 +26,7 @@ parts:
       - file: notebooks/rivals
       - file: notebooks/critic
       - file: notebooks/size
+      - file: notebooks/plus
       - file: notebooks/advice
   - caption: How we checked it
     chapters:

@@ -3,7 +3,7 @@ sequences: [cw10-v1]
 preset: matched
 references: false
 groups:
-  - methods: [ssde, ssde-released, cotasp, packnet, clonex, single-task]
+  - methods: [ssde, ssde-released, ssde-plus, cotasp, packnet, clonex, single-task]
     seeds: [0, 1, 2, 3, 4, 5, 6, 7, 8, 9]
   - methods: [finetune, l2, ewc, mas, vcl, hat, reservoir, agem, mtl, mtl-popart, reset-distill, progressive, componet, recall]
     seeds: [0, 1, 2, 3, 4]

@@ -76,10 +76,26 @@ else:
     book.not_run("The shares")
 
 # %% [markdown]
+# ## Does this explain the gap to the paper?
+
+# %% tags=["remove-input"]
+if effects and (printed := study.paper.find("SSDE", "P", main.sequence)):
+    best = max(cells, key=lambda name: cells[name].scores.final.mean())
+    success = metrics.performance(cells[best]).estimate
+    book.conclusion(
+        success.high is not None and success.high < printed.value,
+        f"No. The best of the four in final success is the row '{best}', at {success.text()} "
+        f"{sentences.scale(main, cells[best])}, where the paper has {printed.value:.2f}.",
+    )
+
+# %% [markdown]
 # ## Limits
 #
 # SSDE's critic has one head, so a kept critic starts with the previous task's values. ClonEx's has a new head for each
-# task. The first task has nothing before it, so it dilutes every effect by a tenth.
+# task, and may gain more. The first task has nothing before it, so it dilutes every effect by a tenth.
+#
+# The first row's runs are those of Table 3. If they were an unlucky draw, which [their ablations](ablations.ipynb)
+# suggest, both shares are too high and the interaction too low.
 
 # %% [markdown]
 # ## Rerun this chapter

@@ -67,8 +67,8 @@ if ssde and any(later.values()):
 # ## Limits
 #
 # They have their published coefficients. Unlike [Table 3's baselines](baselines.ipynb#coefficients), they have had no
-# search at our budget. RECALL keeps its critics from task to task, and the other three do not, which [may matter as
-# much as the method](critic.ipynb).
+# search at our budget. RECALL keeps its critics from task to task, and the other three do not. [The next
+# chapter](critic.ipynb) measures what that alone is worth to SSDE.
 #
 # The updates of Progressive Networks, CompoNet and RECALL cost more with each task. `--dry-run` times the second task's,
 # so its estimate for them is too low.

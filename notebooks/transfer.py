@@ -89,7 +89,7 @@ book.verdicts(found, 5, seeds=study.seeds())
 # actions. All that SSDE passes on is the frozen part of the actor, scaled down by beta. Wolczyk et al. (2022) report
 # that the critic carries more transfer than the actor, and that exploring with earlier policies adds to both. SSDE as
 # printed uses neither. Its authors' code explores with earlier policies, among [other
-# additions](ablations.ipynb#as-printed-against-as-released).
+# additions](ablations.ipynb#as-printed-against-as-released). [What carries transfer?](critic.ipynb) tests both.
 
 # %% tags=["remove-input"]
 if setting := study.having("ssde", "single-task"):

@@ -17,7 +17,7 @@ from ssde.training.plan import Config
 def allocate_command(args: Namespace) -> int:
     plan = Config(args.method, args.sequence, args.preset, args.seed, dict(args.set)).resolve()
     if not isinstance(plan.options, AllocationOptions):
-        raise UserError(f"{plan.method} does not fix its masks before training. Choose ssde or ssde-released.")
+        raise UserError(f"{plan.method} does not fix its masks before training. Choose ssde or a variant of it.")
     spec, sac, texts = make_spec(plan), plan.sac, [task.description for task in plan.sequence.tasks]
     with threadpool_limits(1):  # as in a run
         each = allocate(texts, sac.actor_layers, sac.sparse_width, plan.seed, plan.options, cached=not args.no_cache)

@@ -1,4 +1,4 @@
-"""The order of methods, scale, transfer's factors and the advice, on made-up runs that are worked by hand."""
+"""The order of methods, scale and the chapters beyond the paper, on made-up runs that are worked by hand."""
 
 import numpy as np
 import pytest
@@ -7,8 +7,9 @@ from ssde import book
 from ssde.analysis import intervals
 from ssde.analysis.ranking import ranking
 from ssde.analysis.setting import sort_into_settings
-from ssde.book import advice, places, sentences
+from ssde.book import advice, places, plus, sentences
 from ssde.book.scale import Scale
+from ssde.methods.ssde_options import PLUS
 from tests.helpers import write_record
 
 NOISE = np.array([-0.02, -0.01, 0, 0.01, 0.02])
@@ -113,3 +114,31 @@ def test_the_sentences_on_a_later_rival_and_on_size_take_the_right_side(tmp_path
     assert sentences.against_ssde(setting, "recall")[0] == "So far RECALL ends above SSDE."
     words, numbers = sentences.growing(list(setting.along("ssde", "sac.sparse_width").values()), setting)
     assert words == "SSDE gains from a wider network." and "with 30 parameters to 0.60" in numbers
+
+
+@pytest.mark.parametrize(
+    ("success", "early", "size", "reference", "missed"),
+    [
+        (0.7, 0.7, 100, 0.5, None),
+        (0.7, 0.52, 100, 0.3, "a higher AUC than SSDE's"),
+        (0.7, 0.7, 100, 0.69, "an FT above 0"),
+        (0.69, 0.7, 100, 0.5, "no lower P"),
+        (0.7, 0.7, 101, 0.5, "no more parameters"),
+    ],
+)
+def test_each_aim_of_ssde_plus_can_be_missed_alone(tmp_path, success, early, size, reference, missed):
+    """SSDE's P is 0.7 and its AUC 0.6. The interval of a lead reaches 0.02 past its mean."""
+    setting = setting_of(
+        write(tmp_path, "ssde", 0.7, early=0.5),
+        write(tmp_path, "single-task", reference),
+        write(tmp_path, "ssde-plus", success, early=early, size=size),
+    )
+    words, _ = plus.on_its_aims(found := plus.outcome(setting))
+    assert words == (f"SSDE+ misses 1 of its 4 aims: {missed}." if missed else "SSDE+ meets all 4 of its aims.")
+    assert found.transfer.value == pytest.approx(((success + early) / 2 - reference) / (1 - reference))
+    assert ("learns faster than" in plus.on_other_tasks(found)[0]) == (early == 0.7)
+
+
+def test_the_tuning_table_marks_the_variant_that_ssde_plus_is(tmp_path):
+    setting = setting_of(write(tmp_path, "ssde", 0.5, options=PLUS), write(tmp_path, "ssde", 0.6))
+    assert [(row[0] == "none", row[-1]) for row in plus.tuning_table(setting)[1:]] == [(True, ""), (False, "SSDE+")]

@@ -19,14 +19,15 @@ from tests.book.made_up import write_job
 from tests.helpers import ROOT, contents, write_record
 
 ON_RUNS = ["cw10", "cw20", "transfer", "utilization", "allocation_time", "ablations", "sensitivity", "dormancy", "cost"]
-WITHOUT_VERDICTS = ["scale", "rivals", "critic", "size", "advice", "surprises"]
+WITHOUT_VERDICTS = ["scale", "rivals", "critic", "size", "plus", "advice", "surprises"]
 ON_RUNS += ["brax", "grapa", *WITHOUT_VERDICTS]
 
 
 @pytest.fixture(scope="module")
 def made_up(tmp_path_factory, smoke_run):
     root = tmp_path_factory.mktemp("results")
-    jobs = {job.folder: job for name in ON_RUNS for job in read_experiment(ROOT / f"experiments/{name}.yaml", "smoke")}
+    files = [ROOT / f"experiments/{name}.yaml" for name in (*ON_RUNS, "plus_tuning")]
+    jobs = {job.folder: job for file in files for job in read_experiment(file, "smoke")}
     for job in jobs.values():
         write_job(root, job, smoke_run.policy(1) if job.plan.sequence.name.startswith("cw10") else None)
     return root

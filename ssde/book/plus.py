@@ -1,0 +1,99 @@
+"""Whether SSDE+ meets the aims that were set before its runs, and what was tried on the way."""
+
+from typing import NamedTuple
+
+from ssde.analysis import intervals, metrics, tables
+from ssde.analysis.groups import Group
+from ssde.analysis.intervals import Estimate
+from ssde.analysis.setting import Setting
+from ssde.analysis.verdicts import FEWEST_SEEDS
+from ssde.book import sentences
+from ssde.methods.ssde_options import PLUS
+
+
+class Aim(NamedTuple):
+    name: str
+    rule: str
+    figure: str
+    met: bool
+
+
+class Outcome(NamedTuple):
+    """SSDE+ against SSDE on one sequence."""
+
+    area: Estimate
+    transfer: Estimate
+    success: Estimate
+    size: float
+    source: str
+
+    def aims(self) -> list[Aim]:
+        clear = "the interval lies above 0"
+        return [
+            Aim("a higher AUC than SSDE's", clear, self.area.text(3), self.area.side > 0),
+            Aim("an FT above 0", clear, self.transfer.text(), self.transfer.side > 0),
+            Aim("no lower P", "the mean lead is at least 0", self.success.text(3), round(self.success.value, 9) >= 0),
+            Aim("no more parameters", "at most 100% of SSDE's", f"{self.size:.0%}", self.size <= 1),
+        ]
+
+    def numbers(self) -> str:
+        return (
+            f"Its lead over SSDE is {self.area.text(3)} in AUC and {self.success.text(3)} in final success, "
+            f"and its FT is {self.transfer.text()} {self.source}."
+        )
+
+
+def outcome(setting: Setting) -> Outcome | None:
+    """None until SSDE+, SSDE and independent agents all have runs."""
+    ours, ssde = setting.find("ssde-plus"), setting.find("ssde")
+    if not (ours and ssde and (transfer := metrics.forward_transfer(ours, setting.at_preset))):
+        return None
+    area = intervals.difference(ours.scores.area.mean(axis=1), ssde.scores.area.mean(axis=1))
+    size = metrics.parameters(ours).estimate.value / metrics.parameters(ssde).estimate.value
+    success = metrics.performance_difference(ours, ssde)
+    return Outcome(area, transfer.estimate, success, size, sentences.scale(setting, ours, ssde))
+
+
+def on_its_aims(found: Outcome | None) -> sentences.Point:
+    if not found:
+        return "We have not yet run SSDE+ on the seeds that we report.", ""
+    missed = [aim.name for aim in found.aims() if not aim.met]
+    words = f"misses {len(missed)} of its 4 aims: {sentences.listed(missed)}" if missed else "meets all 4 of its aims"
+    return f"{'So far ' * (found.area.n < FEWEST_SEEDS)}SSDE+ {words}.", found.numbers()
+
+
+def on_other_tasks(found: Outcome | None) -> sentences.Point:
+    if not found:
+        return "We have not yet tried it on tasks that it was not tuned on.", ""
+    relation = ("shows no clear gain over", "learns faster than", "learns more slowly than")[found.area.side]
+    opening = "So far, on" if found.area.n < FEWEST_SEEDS else "On"
+    return f"{opening} tasks that it was not tuned on, it {relation} SSDE.", found.numbers()
+
+
+def aims_table(found: Outcome) -> tables.Rows:
+    rows = ([aim.name, aim.rule, aim.figure, "met" if aim.met else "missed"] for aim in found.aims())
+    return [["aim", "rule", "ours", "outcome"], *rows]
+
+
+def tuning_table(setting: Setting) -> tables.Rows:
+    """Every variant, the highest AUC first."""
+    rows = [["changes to SSDE", "n", "AUC", "P", ""]]
+    for group in sorted(setting.groups, key=lambda group: -group.scores.area.mean()):
+        scores = (intervals.mean(each.mean(axis=1)).text() for each in (group.scores.area, group.scores.final))
+        changes = ", ".join(
+            f"{key.partition('.')[2]}={_plain(value)}" for key, value in group.config["changes"].items()
+        )
+        rows.append([changes or "none", tables.count(group), *scores, "SSDE+" * _is_chosen(group)])
+    return rows
+
+
+def options() -> str:
+    return "\n".join(f"--set {key}={_plain(value)}" for key, value in PLUS.items())
+
+
+def _plain(value: object) -> str:
+    return str(value).lower().removesuffix(".0")
+
+
+def _is_chosen(group: Group) -> bool:
+    return group.config["changes"] == PLUS
