@@ -11,3 +11,5 @@ groups:
   - set: { ssde.resets: false, ssde.explore_with_earlier: true, ssde.guide_if_behind: true }
     seeds: [100, 101, 102, 103]
     grid: { ssde.guidance: [10, 100] }
+  - set: { ssde.resets: false, ssde.explore_with_earlier: true }
+    seeds: [100, 101, 102, 103]
