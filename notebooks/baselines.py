@@ -52,7 +52,7 @@ book.Table(rows, "Every built-in method", cards=True)
 # | `clonex` | a cloning term on stored states | It has no gradient clip. If the warm-up is too short for each earlier head to act once and the best three more times, they go on while learning begins. |
 # | `mtl`, `mtl-popart` | none; all tasks at once, for the same total of steps | The learning rate is the preset's. PopArt's moments follow the raw targets, and every critic's head is rescaled. |
 # | `reset-distill`, `progressive`, `componet`, `recall` | distillation; a pass through earlier networks; twice the batch | See [Four later rivals](rivals.ipynb#how-ours-differ-from-the-originals). |
-# | `ssde-plus` | a pass through an earlier policy, early in a task | It is [our own](plus.ipynb). |
+# | `ssde-plus` | none, or with guidance a pass through an earlier policy | It is [our own](plus.ipynb). |
 # | `csp`, `rewire` | a pass through every anchor; soft sorts of each layer | See [the Brax chapter](brax.ipynb). |
 #
 # Continual World keeps the critic from task to task, and CoTASP and SSDE reset it. Here it is reset for all, except in

@@ -34,7 +34,8 @@ book.answer(plus.on_its_aims(found), plus.on_other_tasks(plus.outcome(hard)))
 #
 # ## What it changes
 #
-# Its new part is guidance, which starts a task near the earlier policy that suits it best:
+# It is the variant with the highest AUC in [our tuning](#what-was-tried). Besides SSDE's own switches we tried one new
+# part, guidance, which starts a task near the earlier policy that suits it best:
 #
 # 1. As a task begins, each earlier policy acts for one episode, and the best one for at least three more. These count
 #    among the task's steps. The one with the highest mean return is the guide.
@@ -47,13 +48,15 @@ book.answer(plus.on_its_aims(found), plus.on_other_tasks(plus.outcome(hard)))
 # it while learning begins. All of these options work on `ssde` too.
 
 # %% tags=["remove-input"]
+unused = "" if plus.PLUS.get("ssde.guidance") else " Guidance is not among them."
 provisional = "" if found else " They may change until its reported runs are made."
-book.show(book.Text(f"SSDE+ is SSDE with the options below.{provisional}", code=plus.options()))
+book.show(book.Text(f"SSDE+ is SSDE with the options below.{unused}{provisional}", code=plus.options()))
 
 # %% [markdown]
 # ## The aims
 #
-# The aims and their rules are fixed before the first reported run.
+# There are four, all fixed before the first reported run: a higher AUC than SSDE's and an FT above 0, each with its
+# interval clear of 0; a mean P no lower than SSDE's; and no more parameters.
 
 
 # %% tags=["remove-input"]
@@ -84,7 +87,7 @@ compare(hard)
 # %% [markdown]
 # ## What was tried
 #
-# These are all the tuning runs. Their seeds start at 100, and no result above uses them. The budget was five hours of
+# These are all the tuning runs. Their seeds start at 100, and no result above uses them. The budget is five hours of
 # one core.
 
 # %% tags=["remove-input"]
@@ -101,7 +104,8 @@ else:
 # ## Limits
 #
 # SSDE+ was tuned on the ten tasks that it is judged on, though with other seeds, and SSDE was not tuned at all. With so
-# few seeds a variant, the order in the tuning table is partly luck, and its best score is too high.
+# few seeds a variant, the order in the tuning table is partly luck, and its best score is too high. The choice of what
+# to try drew on [the ablations](ablations.ipynb) and [the test of transfer](critic.ipynb), which use the reported seeds.
 
 # %% [markdown]
 # ## Rerun this chapter

@@ -60,4 +60,5 @@ RELEASED = {
     "ssde.reset_rule": "released",
 }
 
-PLUS: dict[str, object] = {"ssde.guidance": 30.0, "ssde.resets": False}
+PLUS: dict[str, object] = {"ssde.explore_with_earlier": True, "ssde.resets": False}
+"""The variant with the highest AUC in `experiments/plus_tuning.yaml`."""

@@ -1,4 +1,4 @@
-"""Our own variant of SSDE, in which an earlier task's policy guides a new task's first steps."""
+"""Our own variant of SSDE, and its option `guidance`: a new task imitates the earlier policy that does best on it."""
 
 from collections.abc import Sequence
 from typing import Self
@@ -21,10 +21,10 @@ LATEST_EPISODES = 3
 
 
 class SsdePlus(SsdeReleased):
-    """SSDE in which a new task first imitates the earlier policy that does best on it.
+    """Our own variant of SSDE, in which the earlier policies help a new task to start.
 
-    The imitation uses the new task's own states, and its guide is part of the actor. So nothing more is stored.
-    It subclasses `SsdeReleased` only so that the release's switches can be combined with it.
+    Guidance uses the new task's own states, and its guide is part of the actor. So nothing more is stored.
+    It subclasses `SsdeReleased` for that class's switches, the warm-up among them.
     """
 
     trials: Trials = ()

@@ -10,6 +10,7 @@ import ssde
 from ssde.methods.base import NO_KEY
 from ssde.methods.ssde_options import PLUS
 from ssde.nn.actor import gaussian
+from ssde.training import method_check
 from ssde.training.fixed_data import context_at, start_of_task
 from tests.helpers import outcome, probe_sequence
 
@@ -87,3 +88,11 @@ def test_a_task_is_guided_by_its_like_and_not_by_its_opposite_and_learns_sooner(
     early = [run.evaluations.query("4100 < step <= 4400")["mean_return"].mean() for run in (plain, guided)]
     assert early[1] > early[0] / 2  # returns are negative, and 0 at best
     assert guided.evaluations.tail(3)["mean_return"].min() > -1
+
+
+@pytest.mark.parametrize("mixed", [False, True])
+def test_a_guided_run_repeats_resumes_and_never_forgets(mixed, tmp_path, monkeypatch):
+    monkeypatch.setattr(method_check, "TWO_TASKS", probe_sequence(tmp_path, "Follow", "Oppose").read_text())
+    options = GUIDED | {"ssde.guide_until": 1, "ssde.guide_if_behind": mixed, "ssde.explore_with_earlier": mixed}
+    options |= {"steps_per_task": 250, "eval_every": 100, "sac.updates_per_decision": 1}
+    assert [finding.passed for finding in method_check.check_method("ssde-plus", options)] == [True] * 5
