@@ -12,7 +12,7 @@ from ssde.methods.ssde_options import PLUS
 from ssde.methods.ssde_released import SsdeReleased
 from ssde.methods.trials import Trials, next_to_act, unfinished, with_latest
 from ssde.nn.actor import Array, Layers, Network, gaussian
-from ssde.nn.padding import pad
+from ssde.nn.padding import padded_network
 from ssde.sac.agent import Agent
 from ssde.sac.replay import Batch
 
@@ -93,7 +93,6 @@ class SsdePlus(SsdeReleased):
             return self.replace(guide=None, guide_weight=0.0)
         guide = self.policy(agent.actor.params, next_to_act(self.trials))
         if self.active is not None:
-            units = np.arange(len(self.active)) < len(guide.layers[0].bias)
-            guide = Network(pad(guide.layers, len(units)), units.astype(np.float32))
+            guide = padded_network(guide.layers, len(self.active))
         temperature = float(np.exp(agent.log_temperatures.params[self.task]))
         return self.replace(guide=guide, guide_weight=self.options.guidance * temperature * left)

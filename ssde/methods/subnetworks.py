@@ -18,7 +18,7 @@ from ssde.errors import UserError
 from ssde.methods.base import Context, Method
 from ssde.nn.actor import Array, Layer, Layers, Network
 from ssde.nn.initial import HEAD_VARIANCE, new_layer, new_trunk
-from ssde.nn.padding import pad
+from ssde.nn.padding import pad, padded_network
 from ssde.old_names import OldSsdeNames
 from ssde.sac.agent import Agent
 from ssde.sac.hooks import Spec, Tree
@@ -93,8 +93,7 @@ class SubnetworkMethod(Method, OldSsdeNames):
         task, units = context.task, self.units[context.task]
         width = padded_width(self.units) if context.updates(1) < LONG_TASK else None
         trainable, frozen = self.masks(task)
-        start = pad(gather(self.full(task), units), width)
-        active = None if width is None else (np.arange(width) < units[0].sum()).astype(np.float32)
+        start, active = padded_network(gather(self.full(task), units), width)
         context.log("allocation_seconds", self.seconds[task])
         context.log("utilization", utilization(self.units[: task + 1], self.spec.inputs, 2 * self.spec.actions))
         context.log("free_weights", sum(layer.weight.sum() for layer in trainable))

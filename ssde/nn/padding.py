@@ -4,7 +4,7 @@ from itertools import pairwise
 
 import numpy as np
 
-from ssde.nn.actor import Array, Layer, Layers
+from ssde.nn.actor import Array, Layer, Layers, Network
 
 
 def pad(layers: Layers, width: int | None) -> Layers:
@@ -16,6 +16,12 @@ def pad(layers: Layers, width: int | None) -> Layers:
         Layer(pad_to(layer.weight, shape), pad_to(layer.bias, shape[1:]))
         for layer, shape in zip(layers, pairwise(sizes), strict=True)
     )
+
+
+def padded_network(layers: Layers, width: int | None) -> Network:
+    """Likewise, with the padding left out of the first layer's normalisation."""
+    active = None if width is None else (np.arange(width) < len(layers[0].bias)).astype(np.float32)
+    return Network(pad(layers, width), active)
 
 
 def pad_to(array: Array, shape: tuple[int, ...]) -> np.ndarray:
