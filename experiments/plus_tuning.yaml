@@ -13,3 +13,7 @@ groups:
     grid: { ssde.guidance: [10, 100] }
   - set: { ssde.resets: false, ssde.explore_with_earlier: true }
     seeds: [100, 101, 102, 103]
+  - set: { ssde.resets: false, ssde.explore_with_earlier: true, protocol.reset_temperature: false }
+    seeds: [100, 101, 102, 103]
+  - set: { ssde.resets: false, ssde.explore_with_earlier: true, ssde.reuse_until: 0.6 }
+    seeds: [100, 101, 102, 103]

@@ -34,8 +34,8 @@ book.answer(plus.on_its_aims(found), plus.on_other_tasks(plus.outcome(hard)))
 #
 # ## What it changes
 #
-# It is the variant with the highest AUC in [our tuning](#what-was-tried). Besides SSDE's own switches we tried one new
-# part, guidance, which starts a task near the earlier policy that suits it best:
+# It is the variant with the highest AUC in [our tuning](#what-was-tried). Besides SSDE's own switches we tried two new
+# parts. Guidance starts a task near the earlier policy that suits it best:
 #
 # 1. As a task begins, each earlier policy acts for one episode, and the best one for at least three more. These count
 #    among the task's steps. The one with the highest mean return is the guide.
@@ -45,7 +45,11 @@ book.answer(plus.on_its_aims(found), plus.on_other_tasks(plus.outcome(hard)))
 #    whenever the task's own last three episodes earned more on average than the guide's did.
 #
 # With `ssde.explore_with_earlier`, the [warm-up by earlier policies](critic.ipynb) comes first, and the trials follow
-# it while learning begins. All of these options work on `ssde` too.
+# it while learning begins.
+#
+# Policy reuse (Fernández and Veloso, 2006) lets earlier policies go on acting after the warm-up. In some episodes a
+# random one of them makes half the decisions, and the task's own policy the rest. The chance of such an episode falls
+# linearly from 1 to 0 over the share `ssde.reuse_until` of the task. All of these options work on `ssde` too.
 
 # %% tags=["remove-input"]
 unused = "" if plus.PLUS.get("ssde.guidance") else " Guidance is not among them."

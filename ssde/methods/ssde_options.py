@@ -36,11 +36,13 @@ class SsdeOptions(AllocationOptions):
     """Share of a task over which that weight falls to 0."""
     guide_if_behind: bool = False
     """Imitate only while the task's own latest episodes earn less than the guide's did."""
+    reuse_until: float = Field(0.0, ge=0, le=1)
+    """Ours: share of a task in which an earlier policy makes half the decisions of some episodes, fewer and fewer."""
 
     @property
     def implemented_by(self) -> str | None:
-        """Guidance is in `ssde-plus`, and the release's switches in `ssde-released`. Both work on any subclass."""
-        if self.guidance:
+        """Our own options are in `ssde-plus`, and the release's in `ssde-released`. Both work on any subclass."""
+        if self.guidance or self.reuse_until:
             return "ssde-plus"
         switches = self.shared_std, self.distil, self.explore_with_earlier, not self.own_biases
         rules = self.score == "pre-activation", self.reset_rule == "released"

@@ -1,4 +1,4 @@
-"""Our own variant of SSDE, and its option `guidance`: a new task imitates the earlier policy that does best on it."""
+"""Our own variant of SSDE, and two ways for a new task to use earlier policies: imitate one, or let them act."""
 
 from collections.abc import Sequence
 from typing import Self
@@ -32,12 +32,14 @@ class SsdePlus(SsdeReleased):
     guide: Network | None = None
     """The policy being imitated, padded like the task's own."""
     guide_weight: float = 0.0
+    reused: int | None = None
+    """The earlier task whose policy shares the next episode, as in policy reuse (Fernández and Veloso, 2006)."""
 
     defaults = PLUS
     uses = Ssde.uses
 
     def for_updates(self) -> Self:
-        return self.replace(trials=(), own_returns=())
+        return self.replace(trials=(), own_returns=(), reused=None)
 
     def penalty_on(self, params: Layers, batch: Batch, key: Array) -> Array:
         """The squared distance between the mean actions of the policy and its guide."""
@@ -50,30 +52,42 @@ class SsdePlus(SsdeReleased):
     def begin_task(self, agent: Agent, context: Context) -> tuple[Self, Agent]:
         new, agent = super().begin_task(agent, context)
         trials = ((),) * context.task if self.options.guidance else ()
-        return new.replace(trials=trials, own_returns=(), guide=None), agent
+        return new.replace(trials=trials, own_returns=(), guide=None, reused=None), agent
 
     def still_exploring(self) -> bool:
-        return unfinished(self.trials)
+        return unfinished(self.trials) or self.reused is not None
 
     def explorers(self, params: Layers, context: Context) -> Sequence[Network]:
+        if self.reused is not None:
+            return [self.policy(params, self.reused), self.policy(params, self.task)]
         if self._trials_begun(context.step, context):
             return [self.policy(params, next_to_act(self.trials))]
         return super().explorers(params, context)
 
     def after_episode(self, agent: Agent, context: Context) -> tuple[Self, Agent]:
         new, agent = super().after_episode(agent, context)
-        if not self._trials_begun(context.previous_step, context):
-            return new, agent
-        if (trials := with_latest(self.trials, context)) != self.trials:
-            new = new.replace(trials=trials)
-        else:
-            new = new.replace(own_returns=(*self.own_returns, context.episode_return)[-LATEST_EPISODES:])
-        return new._with_guide(agent, context), agent
+        if self._trials_begun(context.previous_step, context):
+            new = new._with_return(context)._with_guide(agent, context)
+        if self.options.reuse_until:
+            new = new.replace(reused=new._next_reused(context))
+        return new, agent
 
     def end_task(self, agent: Agent, context: Context) -> tuple[Self, Agent]:
         if self.trials and all(self.trials):
             context.log("guide_position", next_to_act(self.trials) + 1)
         return super().end_task(agent, context)
+
+    def _next_reused(self, context: Context) -> int | None:
+        """After the warm-up and any trials, a random earlier task, with a chance that falls linearly to 0."""
+        if not self.task or context.step < context.plan.warmup(self.task) or unfinished(self.trials):
+            return None
+        chance = 1 - context.step / (self.options.reuse_until * context.budget)
+        return int(context.rng.integers(self.task)) if context.rng.random() < chance else None
+
+    def _with_return(self, context: Context) -> Self:
+        if (trials := with_latest(self.trials, context)) != self.trials:
+            return self.replace(trials=trials)
+        return self.replace(own_returns=(*self.own_returns, context.episode_return)[-LATEST_EPISODES:])
 
     def _trials_begun(self, step: int, context: Context) -> bool:
         """The trials are the warm-up, unless `explore_with_earlier` has that. Then they follow it."""

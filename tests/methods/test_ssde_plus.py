@@ -65,6 +65,19 @@ def test_the_trials_follow_a_warm_up_by_all_earlier_policies(share, explorers, t
     assert method.trials == trials and method.still_exploring()
 
 
+@pytest.mark.parametrize(("share", "chance"), [(0.01, 0), (0.4, 0.5), (0.6, 0.25), (0.8, 0)])
+def test_after_the_warm_up_fewer_and_fewer_episodes_are_shared_with_an_earlier_policy(share, chance):
+    plan = ssde.Config("ssde", "cw3", "smoke", 0, {"ssde.reuse_until": 0.8, "ssde.resets": False}).resolve()
+    method, agent, buffer = start_of_task(plan, 2)
+    context = context_at(plan, buffer, 2, share)
+    drawn = [method.after_episode(agent, context)[0] for _ in range(1000)]
+    for task in (0, 1):
+        assert np.mean([each.reused == task for each in drawn]) == pytest.approx(chance / 2, abs=0.04)
+    assert all(each.still_exploring() == (each.reused is not None) for each in drawn)
+    acting = method.replace(reused=1).explorers(agent.actor.params, context)
+    np.testing.assert_equal(acting, [method.policy(agent.actor.params, task) for task in (1, 2)])
+
+
 def trained(folder, name, tasks, method="ssde", **options):
     config = ssde.Config(method, probe_sequence(folder, *tasks), "smoke", 0, options)
     return ssde.run(config, folder / name)
@@ -94,5 +107,6 @@ def test_a_task_is_guided_by_its_like_and_not_by_its_opposite_and_learns_sooner(
 def test_a_guided_run_repeats_resumes_and_never_forgets(mixed, tmp_path, monkeypatch):
     monkeypatch.setattr(method_check, "TWO_TASKS", probe_sequence(tmp_path, "Follow", "Oppose").read_text())
     options = GUIDED | {"ssde.guide_until": 1, "ssde.guide_if_behind": mixed, "ssde.explore_with_earlier": mixed}
+    options |= {"ssde.reuse_until": float(mixed)}
     options |= {"steps_per_task": 250, "eval_every": 100, "sac.updates_per_decision": 1}
     assert [finding.passed for finding in method_check.check_method("ssde-plus", options)] == [True] * 5
