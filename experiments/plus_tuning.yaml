@@ -17,3 +17,5 @@ groups:
     seeds: [100, 101, 102, 103]
   - set: { ssde.resets: false, ssde.explore_with_earlier: true, ssde.reuse_until: 0.6 }
     seeds: [100, 101, 102, 103]
+  - set: { ssde.resets: false, ssde.explore_with_earlier: true, ssde.beta: 0.5, ssde.task_dictionary: false }
+    seeds: [100, 101, 102, 103]
