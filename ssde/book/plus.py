@@ -48,7 +48,7 @@ def outcome(setting: Setting) -> Outcome | None:
     ours, ssde = setting.find("ssde-plus"), setting.find("ssde")
     if not (ours and ssde and (transfer := metrics.forward_transfer(ours, setting.at_preset))):
         return None
-    area = intervals.difference(ours.scores.area.mean(axis=1), ssde.scores.area.mean(axis=1))
+    area = intervals.difference(_area(ours).per_seed, _area(ssde).per_seed)
     size = metrics.parameters(ours).estimate.value / metrics.parameters(ssde).estimate.value
     success = metrics.performance_difference(ours, ssde)
     return Outcome(area, transfer.estimate, success, size, sentences.scale(setting, ours, ssde))
@@ -78,8 +78,8 @@ def aims_table(found: Outcome) -> tables.Rows:
 def tuning_table(setting: Setting) -> tables.Rows:
     """Every variant, the highest AUC first."""
     rows = [["changes to SSDE", "n", "AUC", "P", ""]]
-    for group in sorted(setting.groups, key=lambda group: -group.scores.area.mean()):
-        scores = (intervals.mean(each.mean(axis=1)).text() for each in (group.scores.area, group.scores.final))
+    for group in sorted(setting.groups, key=lambda group: -_area(group).estimate.value):
+        scores = (measure(group).estimate.text() for measure in (_area, metrics.performance))
         changes = ", ".join(
             f"{key.partition('.')[2]}={_plain(value)}" for key, value in group.config["changes"].items()
         )
@@ -89,6 +89,12 @@ def tuning_table(setting: Setting) -> tables.Rows:
 
 def options() -> str:
     return "\n".join(f"--set {key}={_plain(value)}" for key, value in PLUS.items())
+
+
+def _area(group: Group) -> metrics.Metric:
+    area = metrics.area(group)
+    assert area is not None  # SSDE learns its tasks one after another
+    return area
 
 
 def _plain(value: object) -> str:
