@@ -13,6 +13,8 @@ from ssde.runs.launch import run
 from ssde.training.plan import Config
 
 LEARNED = 0.8
+# A GPU's inference takes a fraction of a millisecond, so its median needs many turns.
+CPU_TURNS, GPU_TURNS = 9, 301
 
 
 def check_device(device: str) -> dict[str, Any]:
@@ -27,7 +29,8 @@ def check_device(device: str) -> dict[str, Any]:
             scores[kind] = float(table.groupby("position")["success_any"].last().mean())
         resuming = {"SSDE": Config("ssde", "cw3", "smoke", 100), "GRAPA": ImageConfig("grapa", "digits", "smoke", 100)}
         exact = {kind: _rows(config, folder, False) == _rows(config, folder, True) for kind, config in resuming.items()}
-    return {"learned": min(scores.values()) >= LEARNED, "scores": scores, "resumes_exactly": exact} | measure_updates()
+    times = measure_updates(turns=CPU_TURNS if device == "cpu" else GPU_TURNS)
+    return {"learned": min(scores.values()) >= LEARNED, "scores": scores, "resumes_exactly": exact} | times
 
 
 def _rows(config: BaseConfig, folder: Path, from_disk: bool) -> str:
