@@ -93,9 +93,9 @@ def update(agent: Agent, hooks: Hooks, draws: Draws, rate: Array) -> tuple[Agent
 _OPTIMISED = jax.jit(
     update, compiler_options={"xla_cpu_experimental_ynn_fusion_type": "", "xla_cpu_prefer_vector_width": 512}
 )
-_QUICK_TO_COMPILE = jax.jit(
-    update, compiler_options={"xla_backend_optimization_level": 0, "xla_cpu_use_fusion_emitters": False}
-)
+# A GPU machine's image may bring its own, later JAX, which no longer has this option.
+_OLD_EMITTERS = {"xla_cpu_use_fusion_emitters": False} if jax.__version_info__ < (0, 11) else {}
+_QUICK_TO_COMPILE = jax.jit(update, compiler_options={"xla_backend_optimization_level": 0, **_OLD_EMITTERS})
 
 
 def jitted_update(sac: Sac) -> jax.stages.Wrapped:
