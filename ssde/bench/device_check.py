@@ -10,6 +10,7 @@ from ssde.plan import BaseConfig
 from ssde.records import checkpoint
 from ssde.records.run import CHECKPOINT
 from ssde.runs.launch import run
+from ssde.runs.sweep import Say
 from ssde.training.plan import Config
 
 LEARNED = 0.8
@@ -17,7 +18,7 @@ LEARNED = 0.8
 CPU_TURNS, GPU_TURNS = 9, 301
 
 
-def check_device(device: str) -> dict[str, Any]:
+def check_device(device: str, say: Say = lambda _: None) -> dict[str, Any]:
     """Both kinds of run learn and resume. The record also has claim 16's ratios."""
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
@@ -25,10 +26,13 @@ def check_device(device: str) -> dict[str, Any]:
         learning = {"SSDE": Config("ssde", task, "quick", 100), "GRAPA": ImageConfig("grapa", "digits", "quick", 100)}
         scores = {}
         for kind, config in learning.items():
+            say(f"Checking that {kind} learns")
             table = run(config, folder / kind, device=device).evaluations
             scores[kind] = float(table.groupby("position")["success_any"].last().mean())
+        say("Checking that both resume")
         resuming = {"SSDE": Config("ssde", "cw3", "smoke", 100), "GRAPA": ImageConfig("grapa", "digits", "smoke", 100)}
         exact = {kind: _rows(config, folder, False) == _rows(config, folder, True) for kind, config in resuming.items()}
+    say("Timing updates at the paper's size")
     times = measure_updates(turns=CPU_TURNS if device == "cpu" else GPU_TURNS)
     return {"learned": min(scores.values()) >= LEARNED, "scores": scores, "resumes_exactly": exact} | times
 

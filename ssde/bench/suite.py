@@ -24,11 +24,14 @@ from ssde.tasks.descriptions import CW10
 
 
 def bench(say: Say, what: str = "core", device: str = "cpu", against: Path | None = None) -> dict[str, Any]:
-    """All but `sweep` pin this process to one core, so call it before JAX has started its threads."""
+    """On a CPU all but `sweep` pin this process to one core, so call it before JAX has started its threads.
+
+    A GPU keeps all cores, to compile its programs and to feed it.
+    """
     if what == "sweep":
         say("Timing one worker, then two, then a report")
         return measure_sweeps() | {"provenance": provenance("cpu")}
-    if hasattr(os, "sched_setaffinity"):
+    if hasattr(os, "sched_setaffinity") and (device == "cpu" or what in ("run", "envpool")):
         os.sched_setaffinity(0, {usable_cores()[-1]})
     if what == "run":
         say("Timing two whole runs side by side, for about four minutes")
@@ -43,9 +46,7 @@ def bench(say: Say, what: str = "core", device: str = "cpu", against: Path | Non
             say("Timing our SAC and SBX's, for up to six minutes")
         if what == "brax":
             say("Timing Brax")
-        if what == "device":
-            say("Checking that runs learn and resume here, for about five minutes")
-        others = {"peer": measure_peer, "brax": measure_cheetahs, "device": lambda: check_device(device)}
+        others = {"peer": measure_peer, "brax": measure_cheetahs, "device": lambda: check_device(device, say)}
         result = others[what]() if what in others else _core(say)
     return result | {"provenance": provenance(chosen.device_kind)}
 
