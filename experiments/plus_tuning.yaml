@@ -19,3 +19,5 @@ groups:
     seeds: [100, 101, 102, 103]
   - set: { ssde.resets: false, ssde.explore_with_earlier: true, ssde.beta: 0.5, ssde.task_dictionary: false }
     seeds: [100, 101, 102, 103]
+  - set: { ssde.resets: false, ssde.explore_with_earlier: true, sac.sparse_width: 192 }
+    seeds: [100, 101, 102, 103]
