@@ -5,6 +5,7 @@ from pathlib import Path
 from typing import Any
 
 from ssde.bench.learner import measure_updates
+from ssde.bench.timing import turns_on
 from ssde.grapa.plan import Config as ImageConfig
 from ssde.plan import BaseConfig
 from ssde.records import checkpoint
@@ -14,8 +15,6 @@ from ssde.runs.sweep import Say
 from ssde.training.plan import Config
 
 LEARNED = 0.8
-# A GPU's inference takes a fraction of a millisecond, so its median needs many turns.
-CPU_TURNS, GPU_TURNS = 9, 301
 
 
 def check_device(device: str, say: Say = lambda _: None) -> dict[str, Any]:
@@ -33,7 +32,7 @@ def check_device(device: str, say: Say = lambda _: None) -> dict[str, Any]:
         resuming = {"SSDE": Config("ssde", "cw3", "smoke", 100), "GRAPA": ImageConfig("grapa", "digits", "smoke", 100)}
         exact = {kind: _rows(config, folder, False) == _rows(config, folder, True) for kind, config in resuming.items()}
     say("Timing updates at the paper's size")
-    times = measure_updates(turns=CPU_TURNS if device == "cpu" else GPU_TURNS)
+    times = measure_updates(turns=turns_on(device))
     return {"learned": min(scores.values()) >= LEARNED, "scores": scores, "resumes_exactly": exact} | times
 
 

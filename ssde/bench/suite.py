@@ -15,6 +15,7 @@ from ssde.bench.learner import measure_updates
 from ssde.bench.peer import measure_peer
 from ssde.bench.simulator import measure_steps
 from ssde.bench.sweeps import measure_sweeps
+from ssde.bench.timing import turns_on
 from ssde.bench.whole_run import measure_whole_run
 from ssde.config.settings import Sac
 from ssde.records.provenance import provenance, usable_cores
@@ -47,16 +48,16 @@ def bench(say: Say, what: str = "core", device: str = "cpu", against: Path | Non
         if what == "brax":
             say("Timing Brax")
         others = {"peer": measure_peer, "brax": measure_cheetahs, "device": lambda: check_device(device, say)}
-        result = others[what]() if what in others else _core(say)
+        result = others[what]() if what in others else _core(say, device)
     return result | {"provenance": provenance(chosen.device_kind)}
 
 
-def _core(say: Say) -> dict[str, Any]:
+def _core(say: Say, device: str) -> dict[str, Any]:
     say("Timing allocation at the paper's size")
     paper, texts = Sac(), list(CW10.values())[:3]
     tasks = allocate(texts, paper.actor_layers, paper.sparse_width, 0, AllocationOptions(), cached=False)
     result = {"allocation_seconds": sum(task.seconds for task in tasks) / len(texts)}
     say("Timing updates at the paper's size")
-    result |= measure_updates()
+    result |= measure_updates(turns=turns_on(device))
     say("Timing the ten tasks' steps")
     return result | measure_steps(list(CW10))

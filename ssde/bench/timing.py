@@ -17,3 +17,8 @@ def in_turns(work: Mapping[str, Callable[[], object]], turns: int) -> dict[str, 
             function()
             times[name].append(time.perf_counter() - start)
     return {name: statistics.median(each) for name, each in times.items()}
+
+
+def turns_on(device: str) -> int:
+    """A GPU's calls can take a fraction of a millisecond, so their median needs many turns."""
+    return 9 if device == "cpu" else 301
