@@ -20,17 +20,22 @@ out = "runs"
 from ssde import book
 from ssde.book import advice, sentences
 
-study = book.Study(book.check_parameters(globals()), "advice")
+parameters = book.check_parameters(globals())
+study = book.Study(parameters, "advice")
 main = study.setting("cw10-v1", "matched")
 groups = study.finished(main)
-book.answer(*advice.recommendations(groups, main))
+sizes = book.Study(parameters.model_copy(update={"train": False}), "size").setting("cw10-v1", "matched")
+book.answer(*advice.recommendations(groups, main), *advice.without_sharing(groups, sizes))
 if missing := [name for name, group in study.methods(main).items() if not group]:
     book.show(book.Text(f"Not run yet, and so not among the choices: {sentences.listed(missing)}."))
 
 # %% [markdown]
-# Each recommendation follows from one rule. Of the methods that meet the need and have five seeds, take the one with the
+# The first four recommendations follow from one rule. Of the methods that meet the need and have five seeds, take the one with the
 # best score, and all whose gap to it has a 90% interval that holds 0. Of those, choose the one with the fewest
 # parameters, and then the least old data. Multi-task learning is never chosen, since it needs all tasks at once.
+#
+# The rule takes each method at the preset's width, so which one is smallest is partly our choice.
+# [Other widths](size.ipynb) show how little room each really needs, and the last point comes from them.
 #
 # ## Every method
 

@@ -28,7 +28,11 @@ main = study.setting("cw10-v1", "matched")
 widths = {"ssde": "sac.sparse_width", "packnet": "sac.dense_width", "single-task": "sac.dense_width"}
 sizes = {method: main.along(method, widths.get(method, "sac.dense_width")) for method in (*widths, *LATER)}
 sizes = {method: groups for method, groups in sizes.items() if groups}
-book.answer(*(sentences.growing(list(sizes[method].values()), main) for method in widths if method in sizes))
+points = [sentences.growing(list(sizes[method].values()), main) for method in widths if method in sizes]
+smallest = {method: groups[min(groups)] for method, groups in sizes.items() if len(groups) > 1}
+if separate := smallest.pop("single-task", None):
+    points += [sentences.sharing(group, separate, main) for group in smallest.values()]
+book.answer(*points)
 
 # %% [markdown]
 # Sharing one network among tasks is meant to save parameters. The plain alternative is a separate small network for each
@@ -46,7 +50,8 @@ if sizes:
         along_size({method: list(groups.values()) for method, groups in sizes.items()}, str(main)),
         "size-success",
         "Final success against the number of parameters, with a line through each method's sizes",
-        caption=f"P against size on {main}. Small dots are seeds, and an upright line is the 90% interval.",
+        caption=f"P against size on {main}. Small dots are seeds, and an upright line is the 90% interval. "
+        "Methods of one size stand side by side.",
     )
     rows = [["method", "width", "n", "parameters", "P", "AUC"]]
     for method, groups in sizes.items():
@@ -62,7 +67,8 @@ else:
 # ## Limits
 #
 # Only the actor's width changes. The critics and the learning rate stay as the preset has them, and were tuned at its
-# own widths. SSDE's count includes the weights that [no task uses](utilization.ipynb), which need not be stored.
+# own widths. If the smallest networks already suffice, this test cannot show what sharing would buy where room is
+# scarce. SSDE's count includes the weights that [no task uses](utilization.ipynb), which need not be stored.
 
 # %% [markdown]
 # ## Rerun this chapter

@@ -26,6 +26,10 @@ def _stored(group: Group) -> float:
     return group.logged("stored_transitions")[:, -1].mean()
 
 
+def _size(group: Group) -> float:
+    return metrics.parameters(group).estimate.value
+
+
 def _never_forgets(group: Group) -> bool:
     return group.config["method"] in METHODS and find_method(group.config["method"])[1].never_forgets
 
@@ -38,30 +42,55 @@ NEEDS = (
 )
 
 
-def recommendations(groups: Mapping[str, Group], setting: Setting) -> Iterator[sentences.Point]:
-    """For each need, the smallest of the methods that are not clearly behind the best."""
+def _candidates(need: Need, groups: Mapping[str, Group]) -> list[str]:
+    """The smallest of the methods that are not clearly behind the best, then the others from the best down."""
     continual = {n: g for n, g in groups.items() if len(g.runs) >= FEWEST_SEEDS and not g.config["interleaved"]}
+    allowed = {name: group for name, group in continual.items() if need.allows(group)}
+    scores = {name: found for name, g in allowed.items() if (found := metrics.by_name(need.metric, g, ()))}
+    if len(scores) < 2:
+        return []
+    order = sorted(scores, key=lambda name: -scores[name].estimate.value)
+    top = scores[order[0]].per_seed
+    close = [name for name in order if intervals.difference(top, scores[name].per_seed).side < 1]
+    chosen = min(close, key=lambda name: (_size(groups[name]), _stored(groups[name])))
+    return [chosen, *(name for name in close if name != chosen)]
+
+
+def recommendations(groups: Mapping[str, Group], setting: Setting) -> Iterator[sentences.Point]:
+    """One for each need that two methods meet."""
     for need in NEEDS:
-        allowed = {name: group for name, group in continual.items() if need.allows(group)}
-        scores = {name: found for name, g in allowed.items() if (found := metrics.by_name(need.metric, g, ()))}
-        if len(scores) < 2:
+        if not (names := _candidates(need, groups)):
             continue
-        order = sorted(scores, key=lambda name: -scores[name].estimate.value)
-        top = scores[order[0]].per_seed
-        close = [name for name in order if intervals.difference(top, scores[name].per_seed).side < 1]
-        sizes = {name: metrics.parameters(allowed[name]).estimate.value for name in close}
-        chosen = min(close, key=lambda name: (sizes[name], _stored(allowed[name])))
-        others = [name for name in close if name != chosen]
+        chosen, *others = names
+        score = metrics.by_name(need.metric, groups[chosen], ())
+        assert score is not None  # or it would be no candidate
         rest = (
-            f"Also not clearly behind the best, but no smaller: {sentences.listed(others)}."
+            f"Also not clearly behind the best, but no smaller at the preset's widths: {sentences.listed(others)}."
             if others
             else "Every other is clearly behind."
         )
         yield (
             f"If {need.condition}: {chosen}.",
-            f"Its {need.metric} is {scores[chosen].estimate.text()}, with {sizes[chosen]:,.0f} parameters "
-            f"{sentences.scale(setting, allowed[chosen])}. {rest}",
+            f"Its {need.metric} is {score.estimate.text()}, with {_size(groups[chosen]):,.0f} parameters "
+            f"{sentences.scale(setting, groups[chosen])}. {rest}",
         )
+
+
+def without_sharing(groups: Mapping[str, Group], sizes: Setting) -> Iterator[sentences.Point]:
+    """Whether the narrowest independent agents would do in place of the choice for final success."""
+    widths = sizes.along("single-task", "sac.dense_width")
+    widths = {width: group for width, group in widths.items() if len(group.runs) >= FEWEST_SEEDS}
+    if len(widths) < 2 or not (names := _candidates(NEEDS[0], groups)):
+        return
+    separate, chosen = widths[min(widths)], groups[names[0]]
+    lead = metrics.performance_difference(separate, chosen)
+    yield (
+        f"Very small separate networks end clearly behind {names[0]}."
+        if lead.side < 0
+        else "If simplicity matters most: a very small separate network for each task.",
+        f"At width {min(widths)} they have {_size(separate):,.0f} parameters in all, and their lead in P over "
+        f"{names[0]} is {lead.text()} {sentences.scale(sizes, separate, chosen)}.",
+    )
 
 
 def table(groups: Mapping[str, Group], setting: Setting) -> tables.Rows:

@@ -193,6 +193,18 @@ def factors(effects: Sequence[Estimate] | None, names: Sequence[str], setting: S
     ]
 
 
+def sharing(shared: Group, separate: Group, setting: Setting) -> Point:
+    """On a method at its smallest, against independent agents at theirs."""
+    lead, name = metrics.performance_difference(shared, separate), NAMES[shared.config["method"]]
+    relation = ("shows no clear gain over", "ends above", "ends below")[lead.side]
+    ours, theirs = (metrics.parameters(group).estimate.value for group in (shared, separate))
+    return (
+        f"{'So far, at' if lead.n < FEWEST_SEEDS else 'At'} the smallest size, {name} {relation} independent agents.",
+        f"Its lead is {lead.text()}, with {ours:,.0f} parameters to their {theirs:,.0f} "
+        f"{scale(setting, shared, separate)}.",
+    )
+
+
 def growing(sizes: Sequence[Group], setting: Setting) -> Point:
     """On one method's runs at several sizes, the smallest first."""
     ends, name = (sizes[-1], sizes[0]), NAMES[sizes[0].config["method"]]

@@ -96,13 +96,33 @@ def test_the_advice_is_the_smallest_allowed_method_that_is_not_clearly_behind(tm
     )
     points = list(advice.recommendations({group.label: group for group in setting.groups}, setting))
     assert [words.rpartition(": ")[2] for words, _ in points] == ["clonex.", "ssde.", "ewc.", "packnet."]
-    assert points[0][1].endswith("Every other is clearly behind.") and points[3][1].endswith("no smaller: ssde.")
+    assert points[0][1].endswith("Every other is clearly behind.") and points[3][1].endswith("widths: ssde.")
 
 
 def test_the_advice_gives_the_seed_count_of_the_method_whose_score_it_shows(tmp_path):
     setting = setting_of(write(tmp_path, "packnet", 0.8, size=5, seeds=7), write(tmp_path, "hat", 0.5, size=50))
     points = list(advice.recommendations({group.label: group for group in setting.groups}, setting))
     assert len(points) == len(advice.NEEDS) and all("; 7 seeds)" in figures for _, figures in points)
+
+
+@pytest.mark.parametrize(
+    ("success", "advised", "relation"),
+    [(0.6, False, "ends above"), (0.69, True, "shows no clear gain over"), (0.8, True, "ends below")],
+)
+def test_the_smallest_separate_networks_are_advised_unless_clearly_behind(tmp_path, success, advised, relation):
+    setting = setting_of(
+        write(tmp_path, "packnet", 0.7, size=50),
+        write(tmp_path, "single-task", 0.4, size=500),
+        write(tmp_path, "single-task", success, options={"sac.dense_width": 24}, size=20),
+        write(tmp_path, "single-task", 0.1, options={"sac.dense_width": 8}, size=5, seeds=4),
+    )
+    groups = {method: setting.find(method) for method in ("single-task", "packnet")}
+    ((words, numbers),) = advice.without_sharing(groups, setting)
+    assert words.startswith("If simplicity") == advised
+    assert f"20 parameters in all, and their lead in P over packnet is {success - 0.7:.2f} [" in numbers
+    separate = setting.find("single-task", {"sac.dense_width": 24})
+    words, numbers = sentences.sharing(groups["packnet"], separate, setting)
+    assert f"PackNet {relation} independent" in words and "50 parameters to their 20" in numbers
 
 
 def test_the_sentences_on_a_later_rival_and_on_size_take_the_right_side(tmp_path):

@@ -1,5 +1,6 @@
 """Methods and settings side by side. A seed is a dot, the mean a bar, and its 90% interval a line."""
 
+from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
 
 import numpy as np
@@ -110,10 +111,13 @@ def trade_off(
 def along_size(sizes: Mapping[str, Sequence[Group]], title: str) -> Figure:
     """P against the number of parameters, with a line through each method's sizes."""
     figure, (axes,) = new_figure(height=4.0)
+    drawn: Counter[float] = Counter()
     for method, groups in sizes.items():
         ink, points = colour(method), []
         for group in groups:
-            x, found = metrics.parameters(group).estimate.value, metrics.performance(group)
+            size, found = metrics.parameters(group).estimate.value, metrics.performance(group)
+            x = size * 1.07 ** drawn[size]  # or methods of one size would hide one another
+            drawn[size] += 1
             value, low, high, n = found.estimate
             axes.plot(x * 1.1 ** _offsets(n), found.per_seed, "o", color=ink, markersize=3.5, alpha=0.5, mew=0)
             if low is not None:
