@@ -1,5 +1,5 @@
 # Everything that was tried for SSDE+, on seeds that no result uses. It may cost 5 core-hours in all.
-# The winner goes into PLUS in ssde/methods/ssde_options.py, before any run of plus.yaml.
+# The winner is PLUS in ssde/methods/ssde_options.py.
 methods: [ssde]
 sequences: [cw10-v1]
 preset: matched

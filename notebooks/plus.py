@@ -34,8 +34,17 @@ book.answer(plus.on_its_aims(found), plus.on_other_tasks(plus.outcome(hard)))
 #
 # ## What it changes
 #
-# It is the variant with the highest AUC in [our tuning](#what-was-tried). Besides SSDE's own switches we tried two new
-# parts. Guidance starts a task near the earlier policy that suits it best:
+# It is the variant with the highest AUC in [our tuning](#what-was-tried). Earlier policies act in
+# [each task's warm-up](critic.ipynb), and no units are reset.
+
+# %% tags=["remove-input"]
+book.show(book.Text("SSDE+ is SSDE with these options:", code=plus.options()))
+
+# %% [markdown]
+# ## Two ideas that it leaves out
+#
+# Besides SSDE's own switches and a narrower network, we tried two new parts. Neither raised the AUC in tuning. Guidance
+# starts a task near the earlier policy that suits it best:
 #
 # 1. As a task begins, each earlier policy acts for one episode, and the best one for at least three more. These count
 #    among the task's steps. The one with the highest mean return is the guide.
@@ -50,11 +59,6 @@ book.answer(plus.on_its_aims(found), plus.on_other_tasks(plus.outcome(hard)))
 # Policy reuse (Fernández and Veloso, 2006) lets earlier policies go on acting after the warm-up. In some episodes a
 # random one of them makes half the decisions, and the task's own policy the rest. The chance of such an episode falls
 # linearly from 1 to 0 over the share `ssde.reuse_until` of the task. All of these options work on `ssde` too.
-
-# %% tags=["remove-input"]
-unused = "" if plus.PLUS.get("ssde.guidance") else " Guidance is not among them."
-provisional = "" if found else " They may change until its reported runs are made."
-book.show(book.Text(f"SSDE+ is SSDE with the options below.{unused}{provisional}", code=plus.options()))
 
 # %% [markdown]
 # ## The aims
@@ -109,7 +113,8 @@ else:
 #
 # SSDE+ was tuned on the ten tasks that it is judged on, though with other seeds, and SSDE was not tuned at all. With so
 # few seeds a variant, the order in the tuning table is partly luck, and its best score is too high. The choice of what
-# to try drew on [the ablations](ablations.ipynb) and [the test of transfer](critic.ipynb), which use the reported seeds.
+# to try drew on [the ablations](ablations.ipynb) and the tests of [transfer](critic.ipynb) and [size](size.ipynb), which
+# use the reported seeds.
 
 # %% [markdown]
 # ## Rerun this chapter

@@ -12,6 +12,7 @@ import ssde
 from ssde.bench.learner import measure_updates, needed_flops
 from ssde.bench.simulator import measure_steps
 from ssde.config.settings import Sac
+from ssde.errors import UserError
 from ssde.methods import METHODS
 from ssde.sac.hooks import Spec
 from ssde.tasks.episodes import score
@@ -42,6 +43,19 @@ def test_a_mistake_exits_2_with_one_line_and_leaves_nothing(tmp_path, cli, flags
 def test_asking_for_a_gpu_never_gives_a_cpu(tmp_path, cli):
     code, _, error = cli("run", "--out", tmp_path / "run", "--device=gpu")
     assert (code, "no GPU" in error, (tmp_path / "run").exists()) == (2, True, False)
+
+
+@pytest.mark.parametrize("what", ["core", "peer", "brax", "device"])
+@pytest.mark.parametrize("device", ["cpu", "gpu"])
+def test_only_a_cpu_s_benchmark_is_pinned_to_one_core(what, device, cli, monkeypatch):
+    def no_device(name):
+        raise UserError("stopped before timing")
+
+    pinned = []
+    monkeypatch.setattr("os.sched_setaffinity", lambda _, cores: pinned.append(len(cores)), raising=False)
+    monkeypatch.setattr("ssde.bench.suite.find_device", no_device)
+    assert "stopped before timing" in cli("bench", what, "--device", device)[2]
+    assert pinned == ([1] if device == "cpu" else [])
 
 
 def test_a_task_without_a_description_is_refused_by_the_methods_that_need_one(tmp_path, cli):
