@@ -42,28 +42,26 @@ NEEDS = (
 )
 
 
-def _candidates(need: Need, groups: Mapping[str, Group]) -> list[str]:
-    """The smallest of the methods that are not clearly behind the best, then the others from the best down."""
+def _candidates(need: Need, groups: Mapping[str, Group]) -> dict[str, metrics.Metric]:
+    """The scores of the methods that are not clearly behind the best: the smallest first, then from the best down."""
     continual = {n: g for n, g in groups.items() if len(g.runs) >= FEWEST_SEEDS and not g.config["interleaved"]}
     allowed = {name: group for name, group in continual.items() if need.allows(group)}
     scores = {name: found for name, g in allowed.items() if (found := metrics.by_name(need.metric, g, ()))}
     if len(scores) < 2:
-        return []
+        return {}
     order = sorted(scores, key=lambda name: -scores[name].estimate.value)
     top = scores[order[0]].per_seed
     close = [name for name in order if intervals.difference(top, scores[name].per_seed).side < 1]
     chosen = min(close, key=lambda name: (_size(groups[name]), _stored(groups[name])))
-    return [chosen, *(name for name in close if name != chosen)]
+    return {name: scores[name] for name in (chosen, *close)}
 
 
 def recommendations(groups: Mapping[str, Group], setting: Setting) -> Iterator[sentences.Point]:
     """One for each need that two methods meet."""
     for need in NEEDS:
-        if not (names := _candidates(need, groups)):
+        if not (scores := _candidates(need, groups)):
             continue
-        chosen, *others = names
-        score = metrics.by_name(need.metric, groups[chosen], ())
-        assert score is not None  # or it would be no candidate
+        chosen, *others = scores
         rest = (
             f"Also not clearly behind the best, but no smaller at the preset's widths: {sentences.listed(others)}."
             if others
@@ -71,7 +69,7 @@ def recommendations(groups: Mapping[str, Group], setting: Setting) -> Iterator[s
         )
         yield (
             f"If {need.condition}: {chosen}.",
-            f"Its {need.metric} is {score.estimate.text()}, with {_size(groups[chosen]):,.0f} parameters "
+            f"Its {need.metric} is {scores[chosen].estimate.text()}, with {_size(groups[chosen]):,.0f} parameters "
             f"{sentences.scale(setting, groups[chosen])}. {rest}",
         )
 
@@ -80,7 +78,7 @@ def without_sharing(groups: Mapping[str, Group], sizes: Setting) -> Iterator[sen
     """Whether the narrowest independent agents would do in place of the choice for final success."""
     widths = sizes.along("single-task", "sac.dense_width")
     widths = {width: group for width, group in widths.items() if len(group.runs) >= FEWEST_SEEDS}
-    if len(widths) < 2 or not (names := _candidates(NEEDS[0], groups)):
+    if len(widths) < 2 or not (names := list(_candidates(NEEDS[0], groups))):
         return
     separate, chosen = widths[min(widths)], groups[names[0]]
     lead = metrics.performance_difference(separate, chosen)

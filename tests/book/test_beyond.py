@@ -96,7 +96,8 @@ def test_the_advice_is_the_smallest_allowed_method_that_is_not_clearly_behind(tm
     )
     points = list(advice.recommendations({group.label: group for group in setting.groups}, setting))
     assert [words.rpartition(": ")[2] for words, _ in points] == ["clonex.", "ssde.", "ewc.", "packnet."]
-    assert points[0][1].endswith("Every other is clearly behind.") and points[3][1].endswith("widths: ssde.")
+    assert points[0][1].endswith("Every other is clearly behind.")
+    assert points[3][1].endswith("no smaller at the preset's widths: ssde.")
 
 
 def test_the_advice_gives_the_seed_count_of_the_method_whose_score_it_shows(tmp_path):
