@@ -71,7 +71,10 @@ def one_setting(sources: Sources, preset: str | None, sequence: str | None, with
 
 
 def _from_the_book(runs: list[Run]) -> list[Run]:
-    """Those of the same sequence and preset, and single-task runs of another sequence that has the same tasks."""
+    """Those of the same sequence and preset, and single-task runs of another sequence that has the same tasks.
+
+    One that changes options comes only if one of `runs` changes them too, to any value.
+    """
 
     def setting(run: Run) -> tuple[str, str]:
         return run.config["sequence"], run.config["preset"]
@@ -80,10 +83,12 @@ def _from_the_book(runs: list[Run]) -> list[Run]:
         return run.config["benchmark"], run.config["preset"], frozenset(task["env"] for task in run.config["tasks"])
 
     stored, settings, task_sets = book_runs(), set(map(setting, runs)), set(map(tasks, runs))
+    changed = {frozenset(run.config["changes"]) for run in runs}
     found = [
         run
         for run in stored
-        if setting(run) in settings or (run.config["method"] == REFERENCE and tasks(run) in task_sets)
+        if (setting(run) in settings or (run.config["method"] == REFERENCE and tasks(run) in task_sets))
+        and any(run.config["changes"].keys() <= options for options in changed)
     ]
     if missing := sorted(settings - set(map(setting, stored))):
         has = ", ".join(sorted({" at ".join(setting(run)) for run in stored}))

@@ -9,7 +9,7 @@ import jax
 import numpy as np
 
 from ssde.bench.masked import MaskedSsde
-from ssde.bench.timing import in_turns
+from ssde.bench.timing import CPU_TURNS, in_turns
 from ssde.methods.base import NO_KEY
 from ssde.sac.agent import Agent
 from ssde.sac.hooks import Hooks, Spec
@@ -36,7 +36,7 @@ def needed_flops(spec: Spec, actor_widths: list[int]) -> int:
     return 2 * sac.batch_size * (critic_step + actor_step // sac.actor_every)
 
 
-def measure_updates(preset: str = "paper", turns: int = 9) -> dict[str, Any]:
+def measure_updates(preset: str = "paper", turns: int = CPU_TURNS) -> dict[str, Any]:
     """The gathered network against the masked full one, both against plain matrix products, and two widths."""
     plan = Config("ssde", "cw3", preset).resolve()
     method, agent, buffer = start_of_task(plan, task=2)

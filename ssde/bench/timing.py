@@ -4,6 +4,8 @@ import statistics
 import time
 from collections.abc import Callable, Mapping
 
+CPU_TURNS = 9
+
 
 def in_turns(work: Mapping[str, Callable[[], object]], turns: int) -> dict[str, float]:
     """Each function's median seconds by the clock, which a GPU's work counts in too.
@@ -21,4 +23,4 @@ def in_turns(work: Mapping[str, Callable[[], object]], turns: int) -> dict[str, 
 
 def turns_on(device: str) -> int:
     """A GPU's calls can take a fraction of a millisecond, so their median needs many turns."""
-    return 9 if device == "cpu" else 301
+    return CPU_TURNS if device == "cpu" else 301

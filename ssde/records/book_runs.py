@@ -21,10 +21,10 @@ def book_runs() -> list[Run]:
 
 
 def archive_contents(runs: Iterable[Run], root: Path) -> dict[str, bytes]:
-    """The files for those of the runs below `root` that are a method at its preset, on a reported seed."""
+    """The files for those of the runs below `root` that are on a reported seed."""
     files = {}
     for run in runs:
-        if not run.config["changes"] and run.config["seed"] < FIRST_TUNING_SEED:
+        if run.config["seed"] < FIRST_TUNING_SEED:
             header, *rows = (run.folder / "diagnostics.csv").read_text().splitlines(keepends=True)
             rows = [row for row in rows if any(name in row for name in _DIAGNOSTICS)]
             record = run.record | {"from_book": True, "rows": run.record["rows"] | {"diagnostics": len(rows)}}

@@ -174,3 +174,25 @@ def test_the_book_s_runs_stand_beside_a_user_s_and_give_the_reference(tmp_path, 
     assert ssde.compare(tmp_path, "ssde", with_book=True).set_index("label")["value"]["ssde (book)"] > 0.5
     write(tmp_path / "other", "ssde", [0.1])
     assert "The book has no runs of cw3 at smoke" in cli("report", tmp_path / "other", "--with-book")[2]
+
+
+@pytest.mark.parametrize(
+    ("options", "variants"),
+    [
+        ({}, []),
+        ({"sac.sparse_width": 128}, ["sac.sparse_width=192", "sac.sparse_width=96"]),
+        (
+            {"protocol.reset_critic": False, "ssde.explore_with_earlier": True},
+            [
+                "protocol.reset_critic=False",
+                "protocol.reset_critic=False, ssde.explore_with_earlier=True",
+                "ssde.explore_with_earlier=True",
+            ],
+        ),
+    ],
+)
+def test_the_book_s_variants_come_with_a_run_that_changes_the_same_options(tmp_path, options, variants):
+    write_record(tmp_path, [[0.5]] * 10, sequence="cw10-v1", preset="matched", options=options)
+    labels = ssde.compare(tmp_path, "packnet", with_book=True)["label"]
+    assert {label for label in labels if "=" in label and "book" in label} == {f"ssde ({v}, book)" for v in variants}
+    assert {"ssde (book)", "reset-distill (book)", "recall (book)"} <= set(labels)
