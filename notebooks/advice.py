@@ -30,9 +30,10 @@ if missing := [name for name, group in study.methods(main).items() if not group]
     book.show(book.Text(f"Not run yet, and so not among the choices: {sentences.listed(missing)}."))
 
 # %% [markdown]
-# The first four recommendations follow from one rule. Of the methods that meet the need and have five seeds, take the one with the
-# best score, and all whose gap to it has a 90% interval that holds 0. Of those, choose the one with the fewest
-# parameters, and then the least old data. Multi-task learning is never chosen, since it needs all tasks at once.
+# The first four recommendations follow from one rule. Of the methods that meet the need and have five seeds, take the
+# one with the best score, and all whose gap to it has a 90% interval that holds 0. Of those, choose the one with the
+# fewest parameters, and then the least old data. The rest are listed from the highest score down. Multi-task learning is
+# never chosen, since it needs all tasks at once.
 #
 # The rule takes each method at the preset's width, so which one is smallest is partly our choice.
 # [Other widths](size.ipynb) show how little room each really needs, and the last point comes from them.
@@ -61,7 +62,8 @@ else:
 # This is one sequence of ten tasks, with [small networks and a short budget](scale.ipynb), and every method is told
 # which task it faces. "Not clearly behind" does not mean equal: with few seeds, a real gap can hide in the interval. CPU
 # times come from machines of several speeds, so only large differences count. PackNet must know the number of tasks in
-# advance, and SSDE and CoTASP need a sentence about each.
+# advance, and SSDE and CoTASP need a sentence about each. [SSDE+](plus.ipynb) was tuned on these tasks, which favours
+# it.
 #
 # To place a method of your own among these, see [Your own method](../guide/own-method.md).
 

@@ -18,6 +18,7 @@ out = "runs"
 
 # %% tags=["remove-input"]
 from ssde import book
+from ssde.analysis import tables
 from ssde.analysis.plots import curves
 from ssde.book import plus
 
@@ -25,7 +26,15 @@ parameters = book.check_parameters(globals())
 study = book.Study(parameters, "plus")
 main, hard = study.setting("cw10-v1", "matched"), study.setting("reset-distill-hard", "matched")
 found = plus.outcome(main)
-book.answer(plus.on_its_aims(found), plus.on_other_tasks(plus.outcome(hard)))
+stored = parameters.model_copy(update={"train": False})
+methods, variants = (book.Study(stored, name).setting("cw10-v1", "matched") for name in ("advice", "critic"))
+others = {
+    "SSDE with the warm-up alone": variants.find("ssde", {"ssde.explore_with_earlier": True}),
+    "SSDE as released": methods.find("ssde-released"),
+    "PackNet": methods.find("packnet"),
+    "independent agents": main.find("single-task"),
+}
+book.answer(plus.on_its_aims(found), *plus.on_other_choices(main, others), plus.on_other_tasks(plus.outcome(hard)))
 
 # %% [markdown]
 # SSDE hands [little from one task to the next](transfer.ipynb#why-it-comes-out-so). SSDE+ (`--method ssde-plus`) is our
@@ -84,6 +93,19 @@ if found:
 compare(main)
 
 # %% [markdown]
+# ## Where its lead comes from
+#
+# The aims set SSDE+ against SSDE as printed. A user has other choices too, and two of them share its warm-up.
+
+# %% tags=["remove-input"]
+if found:
+    rows = tables.leads(main.find("ssde-plus"), others)
+    book.show(book.Table(rows, f"SSDE+'s lead over each: {main}", study.seeds(main)))
+    book.show(book.Text(plus.on_its_best_task(main)))
+else:
+    book.not_run("The comparison")
+
+# %% [markdown]
 # ## Tasks that it was not tuned on
 #
 # The authors of [Reset & Distill](rivals.ipynb) built a sequence of eight tasks in which earlier ones hinder later ones.
@@ -91,6 +113,8 @@ compare(main)
 
 # %% tags=["remove-input"]
 compare(hard)
+if warning := plus.on_the_ceiling(hard):
+    book.show(book.Text(warning))
 
 # %% [markdown]
 # ## What was tried
@@ -115,6 +139,9 @@ else:
 # few seeds a variant, the order in the tuning table is partly luck, and its best score is too high. The choice of what
 # to try drew on [the ablations](ablations.ipynb) and the tests of [transfer](critic.ipynb) and [size](size.ipynb), which
 # use the reported seeds.
+#
+# SSDE's runs are those of Table 3. If they were an unlucky draw, which their ablations suggest, SSDE+'s lead over them
+# is too high.
 
 # %% [markdown]
 # ## Rerun this chapter

@@ -1,6 +1,9 @@
 """Whether SSDE+ meets the aims that were set before its runs, and what was tried on the way."""
 
+from collections.abc import Iterator, Mapping
 from typing import NamedTuple
+
+import numpy as np
 
 from ssde.analysis import intervals, metrics, tables
 from ssde.analysis.groups import Group
@@ -8,6 +11,7 @@ from ssde.analysis.intervals import Estimate
 from ssde.analysis.setting import Setting
 from ssde.analysis.verdicts import FEWEST_SEEDS
 from ssde.book import sentences
+from ssde.methods import REFERENCE
 from ssde.methods.ssde_options import PLUS
 
 
@@ -48,10 +52,9 @@ def outcome(setting: Setting) -> Outcome | None:
     ours, ssde = setting.find("ssde-plus"), setting.find("ssde")
     if not (ours and ssde and (transfer := metrics.forward_transfer(ours, setting.at_preset))):
         return None
-    area = intervals.difference(_area(ours).per_seed, _area(ssde).per_seed)
     size = metrics.parameters(ours).estimate.value / metrics.parameters(ssde).estimate.value
     success = metrics.performance_difference(ours, ssde)
-    return Outcome(area, transfer.estimate, success, size, sentences.scale(setting, ours, ssde))
+    return Outcome(_lead_in_area(ours, ssde), transfer.estimate, success, size, sentences.scale(setting, ours, ssde))
 
 
 def on_its_aims(found: Outcome | None) -> sentences.Point:
@@ -68,6 +71,56 @@ def on_other_tasks(found: Outcome | None) -> sentences.Point:
     relation = ("shows no clear gain over", "learns faster than", "learns more slowly than")[found.area.side]
     opening = "So far, on" if found.area.n < FEWEST_SEEDS else "On"
     return f"{opening} tasks that it was not tuned on, it {relation} SSDE.", found.numbers()
+
+
+def on_other_choices(setting: Setting, others: Mapping[str, Group | None]) -> Iterator[sentences.Point]:
+    """Those of `others` that SSDE+ clearly leads in neither P nor AUC."""
+    if not (ours := setting.find("ssde-plus")):
+        return
+    level = {
+        name: group
+        for name, group in others.items()
+        if group
+        and min(len(ours.runs), len(group.runs)) >= FEWEST_SEEDS
+        and metrics.performance_difference(ours, group).side < 1
+        and _lead_in_area(ours, group).side < 1
+    }
+    if level:
+        leads = sentences.listed(_lead_in_area(ours, group).text() for group in level.values())
+        yield (
+            f"It shows no clear gain over {sentences.listed(level)}.",
+            f"Its lead in AUC is {leads} {sentences.scale(setting, ours, *level.values())}.",
+        )
+
+
+def on_its_best_task(setting: Setting) -> str:
+    """How much of the lead in AUC over SSDE is one task's."""
+    ours, ssde = setting.find("ssde-plus"), setting.find("ssde")
+    assert ours and ssde
+    best = int(np.argmax(_area(ours).per_task - _area(ssde).per_task))
+    chosen = np.arange(len(ours.tasks)) == best
+    there, elsewhere = (
+        intervals.difference(*(_area(group).values[:, tasks].mean(axis=1) for group in (ours, ssde)))
+        for tasks in (chosen, ~chosen)
+    )
+    return (
+        f"Its lead in AUC over SSDE is largest on {ours.tasks[best]}, at {there.text()}. On the other tasks it is "
+        f"{elsewhere.text(3)} {sentences.scale(setting, ours, ssde)}. That task was picked after the runs, which "
+        "makes the first figure too high and the second too low."
+    )
+
+
+def on_the_ceiling(setting: Setting) -> str | None:
+    """A warning, if independent agents solve the whole sequence."""
+    apart = setting.find(REFERENCE)
+    if not apart or (success := metrics.performance(apart).estimate).value <= metrics.CEILING:
+        return None
+    room = (_area(apart).per_task <= metrics.CEILING).sum()
+    return (
+        f"These tasks are easy for our learner: independent agents end at {success.text()} "
+        f"{sentences.scale(setting, apart)}. So P could show harm here, but no gain. FT counts only the {room} of "
+        f"{len(apart.tasks)} tasks on which their AUC is at most {metrics.CEILING}."
+    )
 
 
 def aims_table(found: Outcome) -> tables.Rows:
@@ -95,6 +148,10 @@ def _area(group: Group) -> metrics.Metric:
     area = metrics.area(group)
     assert area is not None  # SSDE learns its tasks one after another
     return area
+
+
+def _lead_in_area(ours: Group, theirs: Group) -> Estimate:
+    return intervals.difference(_area(ours).per_seed, _area(theirs).per_seed)
 
 
 def _plain(value: object) -> str:

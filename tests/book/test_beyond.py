@@ -160,6 +160,39 @@ def test_each_aim_of_ssde_plus_can_be_missed_alone(tmp_path, success, early, siz
     assert ("learns faster than" in plus.on_other_tasks(found)[0]) == (early == 0.7)
 
 
+def test_ssde_plus_is_level_only_with_those_that_it_leads_in_neither_score(tmp_path):
+    setting = setting_of(
+        write(tmp_path, "ssde-plus", 0.7, early=0.5),
+        write(tmp_path, "packnet", 0.7, early=0.7),
+        write(tmp_path, "cotasp", 0.7, early=0.3),
+        write(tmp_path, "hat", 0.6, early=0.6),
+        write(tmp_path, "ewc", 0.7, early=0.5, seeds=4),
+    )
+    others = {method: setting.find(method) for method in ("packnet", "cotasp", "hat", "ewc", "l2")}
+    ((words, numbers),) = plus.on_other_choices(setting, others)
+    assert words == "It shows no clear gain over packnet." and "AUC is -0.10 [" in numbers
+
+
+def write_by_task(root, method, areas):
+    about = {"method": method, "sequence": "cw10-v1", "preset": "matched"}
+    curves = [[[area + noise] * 2 for area in areas] for noise in NOISE]
+    return [write_record(root / f"{method}{seed}", each, seed=seed, **about) for seed, each in enumerate(curves)]
+
+
+def test_the_lead_of_ssde_plus_is_split_at_the_task_where_it_is_largest(tmp_path):
+    """It scores highest on the first task, but leads by most on the second."""
+    ssde = write_by_task(tmp_path, "ssde", [0.9, 0.2, *[0.5] * 8])
+    ours = write_by_task(tmp_path, "ssde-plus", [0.9, 0.6, *[0.59] * 8])
+    words = plus.on_its_best_task(setting_of(ssde, ours))
+    assert "largest on push-wall, at 0.40 [" in words and "On the other tasks it is 0.080 [" in words
+
+
+def test_a_sequence_that_independent_agents_solve_gets_a_warning(tmp_path):
+    easy = setting_of(write_by_task(tmp_path / "easy", "single-task", [0.94] * 3 + [0.98] * 7))
+    assert "only the 3 of 10 tasks" in plus.on_the_ceiling(easy)
+    assert plus.on_the_ceiling(setting_of(write_by_task(tmp_path / "hard", "single-task", [0.94] * 10))) is None
+
+
 def test_the_tuning_table_marks_the_variant_that_ssde_plus_is(tmp_path):
     setting = setting_of(write(tmp_path, "ssde", 0.5, options=PLUS), write(tmp_path, "ssde", 0.6))
     assert [(row[0] == "none", row[-1]) for row in plus.tuning_table(setting)[1:]] == [(True, ""), (False, "SSDE+")]

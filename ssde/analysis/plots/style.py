@@ -48,7 +48,7 @@ COLOURS = {
     "progressive": "#6699CC",
     "componet": "#997700",
     "recall": "#EE3377",
-    "ssde-plus": "#004488",
+    "ssde-plus": "#BB5566",
 }
 _SPARE = (ORANGE, PURPLE, SKY, "#332288", "#999933", "#882255")
 _STYLES = ("--", ":", "-.", (0, (5, 1, 1, 1, 1, 1)))
