@@ -17,6 +17,8 @@ train = False  # train the missing runs, in `out`
 out = "runs"
 
 # %% tags=["remove-input"]
+from dataclasses import replace
+
 from ssde import book
 from ssde.analysis import tables
 from ssde.analysis.plots import curves
@@ -99,8 +101,9 @@ compare(main)
 
 # %% tags=["remove-input"]
 if found:
-    rows = tables.leads(main.find("ssde-plus"), others)
-    book.show(book.Table(rows, f"SSDE+'s lead over each: {main}", study.seeds(main)))
+    ours = main.find("ssde-plus")
+    shown = replace(main, groups=(ours, *filter(None, others.values())))
+    book.show(book.Table(tables.leads(ours, others), f"SSDE+'s lead over each: {main}", study.seeds(shown)))
     book.show(book.Text(plus.on_its_best_task(main)))
 else:
     book.not_run("The comparison")
