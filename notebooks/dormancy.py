@@ -34,7 +34,7 @@ study = book.Study(book.check_parameters(globals()), "dormancy")
 cases = {}  # by what they were trained under, the main comparison first
 for setting in study.settings:
     for case in sorted(stick_pull.cases(setting), key=lambda case: bool(case.run.config["changes"])):
-        cases.setdefault(f"{setting}{', raw observation' * bool(case.run.config['changes'])}", []).append(case)
+        cases.setdefault(", ".join([str(setting), *case.departures]), []).append(case)
 found = [finding for setting in study.settings for finding in stick_pull.findings(setting)]
 statement = "a policy that fails at stick-pull ignores the goal"
 opening, closing = "Of SSDE's own policies,", ""
@@ -143,7 +143,7 @@ if everyone := [case for each in cases.values() for case in each]:
         min(goal) > 0.02,
         f"None of these {len(goal)} policies ignores the goal: its share runs from {min(goal):.2f} to {max(goal):.2f}.",
     )
-if raw := [case for case in everyone if case.run.config["changes"] and not case.succeeded]:
+if raw := [case for case in everyone if case.on_raw_observation and not case.succeeded]:
     book.conclusion(
         min(case.shares[GOAL] for case in raw) > 0.02,
         "Our networks are also given differences of positions, such as the goal minus the cup, which could keep any "

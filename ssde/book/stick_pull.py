@@ -35,6 +35,17 @@ class Case(NamedTuple):
         return self.success >= LEARNED
 
     @property
+    def on_raw_observation(self) -> bool:
+        """Whether the run swapped its preset's features for the raw observation."""
+        return bool(self.run.config["changes"].get("protocol.features") == "raw")
+
+    @property
+    def departures(self) -> list[str]:
+        """How the run differs from its preset, for a label."""
+        changes = self.run.config["changes"]
+        return ["raw observation"] if self.on_raw_observation else [f"{key}={value}" for key, value in changes.items()]
+
+    @property
     def shares(self) -> np.ndarray:
         """Each input group's share of the policy's sensitivity."""
         sensitivity = input_sensitivity(self.policy, self.observations)
