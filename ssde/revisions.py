@@ -8,6 +8,7 @@ REVISIONS = {
     # SAC, the training loop and the evaluation.
     "learner": 1,
     # The simulator's wrapper, its task descriptions and its input features.
+    "benchmark/continual-world": 1,
     "benchmark/metaworld-v1": 1,
     "benchmark/metaworld-v2": 1,
     "benchmark/brax-spring": 1,

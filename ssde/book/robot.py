@@ -19,7 +19,7 @@ from ssde.files import replacing
 from ssde.records.run import Run
 from ssde.tasks.envs import make_env
 from ssde.tasks.episodes import roll_out
-from ssde.tasks.rendering import Filmed, gl_context
+from ssde.envs.rendering import Filmed, gl_context
 from ssde.training.rollout import rollout
 
 FILM_EVERY = 8

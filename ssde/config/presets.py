@@ -44,6 +44,8 @@ _LAPTOP: Values = _LEAN | {
     "evaluation.final_episodes": 50,
 }
 
+_FEWER_EPISODES: Values = {"evaluation.episodes": 5, "evaluation.final_episodes": 30}
+
 PRESETS: dict[str, Values] = {
     "smoke": _LEAN
     | {
@@ -59,9 +61,9 @@ PRESETS: dict[str, Values] = {
         "evaluation.final_episodes": 2,
     },
     "quick": _LEAN | {"steps_per_task": 24_000, "eval_every": 1_200, "protocol.warmup": 0.05, "evaluation.episodes": 5},
-    "matched": _LAPTOP
-    | {"steps_per_task": 104_000, "eval_every": 5_200, "evaluation.episodes": 5, "evaluation.final_episodes": 30},
+    "matched": _LAPTOP | _FEWER_EPISODES | {"steps_per_task": 104_000, "eval_every": 5_200},
     "laptop": _LAPTOP,
+    "full": _LAPTOP | {"steps_per_task": 1_000_000, "eval_every": 50_000},
     "paper": {"steps_per_task": 1_000_000, "eval_every": 50_000},
 }
 
@@ -75,6 +77,7 @@ PURPOSES = {
     "quick": "a first run and wide comparisons; about half a minute a task",
     "matched": "comparing methods: laptop's learner, stopped where CW10-v1 is as hard for it as it was in the paper",
     "laptop": "the best success within half an hour of one core for CW10",
+    "full": "matched's learner with the paper's million steps a task",
     "paper": "the paper's Table 5; for a GPU or a cluster",
 }
 

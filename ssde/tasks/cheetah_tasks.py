@@ -84,6 +84,7 @@ _PRESETS: dict[str, Values] = {
     "smoke": _SMALL | {"eval_every": 1_000, "protocol.envs": 2},
     "quick": _SMALL | _SIXTEEN | {"steps_per_task": 60_000, "eval_every": 30_000},
     "laptop": _SMALL | _SIXTEEN | {"steps_per_task": 200_000, "eval_every": 50_000},
+    "full": _SMALL | _SIXTEEN | {"eval_every": 250_000},
     "paper": {
         "sac.entropy_per_action": -1 / 3,
         "sac.reward_scale": 1.0,

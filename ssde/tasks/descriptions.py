@@ -77,7 +77,7 @@ CHEETAHS = {
     "halfcheetah:inverted_actions": "halfcheetah whose motors turn the wrong way.",
     "halfcheetah:defective_module": "halfcheetah with half of its sensors broken.",
 }
-BUILT_IN = DESCRIPTIONS | CHEETAHS
+BUILT_IN = DESCRIPTIONS | {f"cw:{task}": text for task, text in CW10.items()} | CHEETAHS
 
 EXAMPLES = (
     "Swing a pendulum up under normal gravity.",

@@ -7,10 +7,13 @@ from ssde.config.run_settings import Sequence
 from ssde.errors import UserError, unknown
 from ssde.tasks.benchmark import Benchmark, Sizes
 from ssde.tasks.cheetah_tasks import Brax
+from ssde.tasks.continual_world import ContinualWorld
 from ssde.tasks.gym_tasks import Gymnasium
 from ssde.tasks.metaworld_tasks import MetaWorld, MetaWorldV1
 
-BENCHMARKS: dict[str, Benchmark] = {each.name: each for each in (MetaWorld(), MetaWorldV1(), Brax(), Gymnasium())}
+BENCHMARKS: dict[str, Benchmark] = {
+    each.name: each for each in (ContinualWorld(), MetaWorld(), MetaWorldV1(), Brax(), Gymnasium())
+}
 
 
 def find_benchmark(name: str) -> Benchmark:
@@ -31,9 +34,9 @@ def benchmark_of(task: str, reward_version: str = "v2") -> Benchmark:
 
 
 def make_env(name: str, seed: int | None = None, reward_version: str = "v2", action_repeat: int = 1) -> gym.Env:
-    """A Meta-World task under the Continual World protocol, `halfcheetah:NAME`, or `gym:ID`.
+    """`cw:NAME`, a task of Meta-World 3 under the same protocol, `halfcheetah:NAME`, or `gym:ID`.
 
-    `reward_version="v1"` gives the 2020 rewards and their 12 observation values.
+    On Meta-World 3, `reward_version="v1"` gives the 2020 rewards and their 12 observation values.
     """
     benchmark = benchmark_of(str(name), reward_version)
     if action_repeat < 1:

@@ -6,6 +6,7 @@ from typing import Any
 from ssde.config.presets import PRESETS, Values
 from ssde.errors import unknown
 from ssde.tasks.benchmark import Benchmark, Sizes
+from ssde.tasks.continual_world import ORDERS
 from ssde.tasks.descriptions import CW10, DESCRIPTIONS
 
 CW3 = ("faucet-close", "handle-press-side", "window-close")
@@ -19,21 +20,6 @@ HARD = (
     *("window-open", "sweep-into", "button-press-wall", "push-wall"),
 )
 """Built for negative transfer by the authors of Reset & Distill (arXiv 2403.05066)."""
-CONTINUAL_WORLD = {
-    "cw10-order2": "handle-press-side faucet-close shelf-place stick-pull peg-unplug-side "
-    "hammer push-back push-wall push window-close",
-    "cw10-order3": "stick-pull push-wall shelf-place window-close hammer "
-    "peg-unplug-side push-back faucet-close push handle-press-side",
-    "triplet1": "push window-close hammer",
-    "triplet2": "hammer window-close faucet-close",
-    "triplet3": "stick-pull push-back push-wall",
-    "triplet4": "push-wall shelf-place push-back",
-    "triplet5": "faucet-close shelf-place push-back",
-    "triplet6": "stick-pull peg-unplug-side stick-pull",
-    "triplet7": "window-close handle-press-side peg-unplug-side",
-    "triplet8": "faucet-close shelf-place peg-unplug-side",
-}
-"""Its other orders of CW10, and its triplets, in which the first task should help the third."""
 
 
 class MetaWorld(Benchmark):
@@ -64,12 +50,10 @@ class MetaWorld(Benchmark):
 
 
 class MetaWorldV1(MetaWorld):
-    """The rewards and observations of 2020, which Continual World has."""
+    """Today's scenes under the rewards and observations of 2020. They are not Continual World's tasks."""
 
     name = "metaworld-v1"
-    sequences = {"cw10-v1": (*CW10,), "cw20-v1": (*CW10, *CW10)} | {
-        f"{name}-v1": tuple(tasks.split()) for name, tasks in CONTINUAL_WORLD.items()
-    }
+    sequences = {f"{name}-mw3": tasks for name, tasks in ORDERS.items()}
     reward_version, observation_size = "v1", 12
 
     def preset_values(self, preset: str) -> Values:

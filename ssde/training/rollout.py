@@ -22,7 +22,7 @@ def rollout(
     benchmark, tasks = find_benchmark(config["benchmark"]), [task["env"] for task in config["tasks"]]
     protocol, task, sampled, frames = Protocol(**config["protocol"]), position - 1, config["evaluation"]["sampled"], []
     if film_every is not None:
-        from ssde.tasks.rendering import Filmed
+        from ssde.envs.rendering import Filmed
 
         env = benchmark.make_env(tasks[task], protocol.action_repeat)
         with Filmed(env, film_every) as filmed:

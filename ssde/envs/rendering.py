@@ -40,25 +40,42 @@ def _likely_backend() -> str:
     return "glfw" if os.environ.get("DISPLAY") else "egl"
 
 
+class Camera:
+    """A fixed view of the table."""
+
+    def __init__(self, model: mujoco.MjModel) -> None:
+        gl_context().make_current()
+        model.vis.quality.offsamples = model.vis.quality.shadowsize = 0  # slow in software
+        self._model, self._scene, self._view = model, mujoco.MjvScene(model, 1000), mujoco.MjvCamera()
+        self._scene.flags[mujoco.mjtRndFlag.mjRND_SHADOW] = self._scene.flags[mujoco.mjtRndFlag.mjRND_REFLECTION] = 0
+        self._view.lookat[:] = 0.0, 0.65, 0.1
+        self._view.distance, self._view.azimuth, self._view.elevation = 1.15, 150, -28
+        self._graphics = mujoco.MjrContext(model, mujoco.mjtFontScale.mjFONTSCALE_100)
+
+    def picture(self, data: mujoco.MjData) -> np.ndarray:
+        gl_context().make_current()
+        mujoco.mjr_setBuffer(mujoco.mjtFramebuffer.mjFB_OFFSCREEN, self._graphics)
+        everything = mujoco.mjtCatBit.mjCAT_ALL
+        mujoco.mjv_updateScene(self._model, data, mujoco.MjvOption(), None, self._view, everything, self._scene)
+        area, pixels = mujoco.MjrRect(0, 0, SIZE, SIZE), np.empty((SIZE, SIZE, 3), np.uint8)
+        mujoco.mjr_render(area, self._scene, self._graphics)
+        mujoco.mjr_readPixels(pixels, None, area, self._graphics)
+        return pixels[::-1].copy()
+
+    def close(self) -> None:
+        self._graphics.free()
+
+
 class Filmed(gym.Wrapper):
-    """A Meta-World environment that adds a picture to `frames` every `every` simulator steps."""
+    """An environment of the robot arm that adds a picture to `frames` every `every` simulator steps."""
 
     def __init__(self, env: gym.Env, every: int = 4) -> None:
         super().__init__(env)
         if not hasattr(env.unwrapped, "simulator"):
-            raise UserError("Video is made for Meta-World tasks only. Leave out --video.")
-        gl_context().make_current()
+            raise UserError("Video is made for Continual World's and Meta-World's tasks only. Leave out --video.")
         self.frames: list[np.ndarray] = []
-        self._every, self._due = every, 0
         self._simulator = env.unwrapped.simulator
-        model = self._simulator.model
-        model.vis.quality.offsamples = model.vis.quality.shadowsize = 0  # slow in software
-        self._scene, self._camera = mujoco.MjvScene(model, 1000), mujoco.MjvCamera()
-        self._scene.flags[mujoco.mjtRndFlag.mjRND_SHADOW] = self._scene.flags[mujoco.mjtRndFlag.mjRND_REFLECTION] = 0
-        self._camera.lookat[:] = 0.0, 0.65, 0.1
-        self._camera.distance, self._camera.azimuth, self._camera.elevation = 1.15, 150, -28
-        self._graphics = mujoco.MjrContext(model, mujoco.mjtFontScale.mjFONTSCALE_100)
-        mujoco.mjr_setBuffer(mujoco.mjtFramebuffer.mjFB_OFFSCREEN, self._graphics)
+        self._every, self._due, self._camera = every, 0, Camera(self._simulator.model)
 
     def reset(self, **arguments: Any) -> Any:
         result = self.env.reset(**arguments)
@@ -68,19 +85,11 @@ class Filmed(gym.Wrapper):
     def step(self, action: Any) -> Any:
         result = self.env.step(action)
         if self._due <= 0:
-            self._shoot()
+            self.frames.append(self._camera.picture(self._simulator.data))
             self._due += self._every
         self._due -= result[-1]["steps"]
         return result
 
     def close(self) -> None:
-        self._graphics.free()
+        self._camera.close()
         super().close()
-
-    def _shoot(self) -> None:
-        model, data, everything = self._simulator.model, self._simulator.data, mujoco.mjtCatBit.mjCAT_ALL
-        mujoco.mjv_updateScene(model, data, mujoco.MjvOption(), None, self._camera, everything, self._scene)
-        area, pixels = mujoco.MjrRect(0, 0, SIZE, SIZE), np.empty((SIZE, SIZE, 3), np.uint8)
-        mujoco.mjr_render(area, self._scene, self._graphics)
-        mujoco.mjr_readPixels(pixels, None, area, self._graphics)
-        self.frames.append(pixels[::-1])
