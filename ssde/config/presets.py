@@ -63,7 +63,7 @@ PRESETS: dict[str, Values] = {
     "quick": _LEAN | {"steps_per_task": 24_000, "eval_every": 1_200, "protocol.warmup": 0.05, "evaluation.episodes": 5},
     "matched": _LAPTOP | _FEWER_EPISODES | {"steps_per_task": 104_000, "eval_every": 5_200},
     "laptop": _LAPTOP,
-    "full": _LAPTOP | {"steps_per_task": 1_000_000, "eval_every": 50_000},
+    "full": _LAPTOP | _FEWER_EPISODES | {"steps_per_task": 1_000_000, "eval_every": 50_000},
     "paper": {"steps_per_task": 1_000_000, "eval_every": 50_000},
 }
 
