@@ -50,7 +50,7 @@ def measure_updates(preset: str = "paper", turns: int = CPU_TURNS) -> dict[str, 
     draws, compile_seconds = draw(method, buffer, 2, np.random.default_rng(0)), {}
     for name, (hooks, state) in cases.items():
         arguments, start = (
-            jax.device_put((state, hooks, draws, np.float32(plan.sac.learning_rate))),
+            jax.device_put((state, hooks, draws, np.float32(plan.sac.learning_rate), np.int32(ROUNDS))),
             time.process_time(),
         )
         work[name] = _call(jitted_update(plan.sac).lower(*arguments).compile(), *arguments)

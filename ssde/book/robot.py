@@ -14,12 +14,12 @@ from ssde.analysis.plots.photos import photo_grid
 from ssde.book import places
 from ssde.book.display import Text
 from ssde.book.pictures import DPI, Caption, Image, save_pdf
+from ssde.envs.rendering import Filmed, gl_context
 from ssde.errors import UserError
 from ssde.files import replacing
 from ssde.records.run import Run
 from ssde.tasks.envs import make_env
 from ssde.tasks.episodes import roll_out
-from ssde.envs.rendering import Filmed, gl_context
 from ssde.training.rollout import rollout
 
 FILM_EVERY = 8

@@ -63,11 +63,12 @@ AnyNetwork = Network | Composite
 
 def normalise(z: Array, active: Array | None = None, xp: Any = np) -> Array:
     """Layer norm over the active units, with no learned scale or shift."""
-    count = z.shape[-1] if active is None else active.sum(-1, keepdims=True)
+    count = z.shape[-1] if active is None else active.sum()
+    shares = xp.ones(z.shape[-1], z.dtype) / count  # as a product, a row's mean is several times as quick
     z = z if active is None else z * active
-    z = z - z.sum(-1, keepdims=True) / count
+    z = z - (z @ shares)[..., None]
     z = z if active is None else z * active
-    return z * (1 / xp.sqrt((z * z).sum(-1, keepdims=True) / count + NORM_EPSILON))  # one division a row
+    return z * (1 / xp.sqrt((z * z) @ shares + NORM_EPSILON))[..., None]  # one division a row
 
 
 def leaky_relu(z: Array, xp: Any = np) -> Array:

@@ -7,7 +7,7 @@ import jax.numpy as jnp
 import numpy as np
 
 from ssde.config.settings import Sac
-from ssde.nn.actor import NORM_EPSILON, Array, Layer, affine, leaky_relu
+from ssde.nn.actor import LEAKY_SLOPE, NORM_EPSILON, Array, Layer, affine
 from ssde.nn.initial import new_layer, new_trunk
 
 
@@ -32,7 +32,7 @@ def new_critics(rng: np.random.Generator, sac: Sac, inputs: int, heads: int) -> 
 def q_value(critic: Critic, x: Array, task: Array) -> Array:
     """Q for each row of `x`, which holds an observation and an action."""
     for layer, norm in zip(critic.trunk, critic.norms, strict=True):
-        x = leaky_relu(layer_norm(affine(layer, x)) * norm.weight + norm.bias, jnp)
+        x = normalised_units(x @ layer.weight, layer.bias, norm)
     head = task if len(critic.heads.weight) > 1 else 0
     return affine(Layer(critic.heads.weight[head], critic.heads.bias[head]), x)[..., 0]
 
@@ -42,22 +42,26 @@ def _row_means(z: Array) -> Array:
     return (z @ jnp.full(z.shape[-1], 1 / z.shape[-1], z.dtype))[..., None]
 
 
-def _forward(z: Array) -> tuple[Array, tuple[Array, Array]]:
-    mean = _row_means(z)
-    scale = jax.lax.rsqrt(_row_means((z - mean) ** 2) + NORM_EPSILON)
-    y = (z - mean) * scale
-    return y, (y, scale)
+def _forward(product: Array, bias: Array, norm: Layer) -> tuple[Array, tuple]:
+    centred = product + bias - (_row_means(product) + bias.mean())
+    scale = jax.lax.rsqrt(_row_means(centred**2) + NORM_EPSILON)
+    z = centred * scale * norm.weight + norm.bias
+    output = jnp.maximum(z, LEAKY_SLOPE * z)
+    return output, (centred, scale, norm.weight, output)
 
 
-def _backward(saved: tuple[Array, Array], g: Array) -> tuple[Array]:
-    y, scale = saved
-    return ((g - _row_means(g) - y * _row_means(g * y)) * scale,)
+def _backward(saved: tuple, g: Array) -> tuple[Array, Array, Layer]:
+    centred, scale, weight, output = saved
+    y, g = centred * scale, jnp.where(output > 0, g, LEAKY_SLOPE * g)
+    shares, rows = weight / len(weight), jnp.ones(len(g))
+    to_product = (g * weight - (g @ shares)[:, None] - y * ((g * y) @ shares)[:, None]) * scale
+    return to_product, rows @ to_product, Layer(rows @ (g * y), rows @ g)
 
 
 @jax.custom_vjp
-def layer_norm(z: Array) -> Array:
-    """Each row with mean 0 and variance 1. Its gradient is written out, which is faster on a CPU."""
-    return _forward(z)[0]
+def normalised_units(product: Array, bias: Array, norm: Layer) -> Array:
+    """Leaky ReLU of the layer norm of `product + bias`. Its gradient is written out, which is faster on a CPU."""
+    return _forward(product, bias, norm)[0]
 
 
-layer_norm.defvjp(_forward, _backward)
+normalised_units.defvjp(_forward, _backward)

@@ -9,7 +9,7 @@ from ssde.config.settings import Sac
 from ssde.sac.agent import Agent, TrainState
 from ssde.sac.hooks import Hooks
 from ssde.sac.replay import Buffer
-from ssde.sac.update import ROUNDS, Losses, draw, jitted_update
+from ssde.sac.update import DRAWS, ROUNDS, Losses, draw, jitted_update
 
 
 def new_agent(hooks: Hooks, rng: np.random.Generator) -> Agent:
@@ -30,9 +30,12 @@ def updates_per_dispatch(hooks: Hooks) -> int:
 def learn(
     agent: Agent, hooks: Hooks, buffer: Buffer, task: int, rng: np.random.Generator, dispatches: int, rate: float
 ) -> tuple[Agent, Losses]:
-    """Run `dispatches` (at least one) calls of `update`, and return their mean losses."""
-    each, update = [], jitted_update(hooks.spec.sac)
-    for _ in range(dispatches):
-        agent, losses = update(agent, hooks, draw(hooks, buffer, task, rng), np.float32(rate))
-        each.append(losses)  # reading them here would make the host wait for each dispatch
-    return jax.device_get(agent), Losses(*np.mean([list(map(np.asarray, row)) for row in each], axis=0).tolist())
+    """Run `dispatches` (at least one) times `ROUNDS` rounds of updates, and return their mean losses."""
+    sums, update = [], jitted_update(hooks.spec.sac)
+    for done in range(0, dispatches, DRAWS):
+        draws = [draw(hooks, buffer, task, rng) for _ in range(min(DRAWS, dispatches - done))]
+        padded = jax.tree.map(lambda *each: np.concatenate(each), *draws, *draws[:1] * (DRAWS - len(draws)))
+        agent, losses = update(agent, hooks, padded, np.float32(rate), np.int32(ROUNDS * len(draws)))
+        sums.append(losses)  # reading them here would make the host wait for each call
+    means = np.sum(list(map(np.asarray, sums)), axis=0) / (ROUNDS * dispatches)
+    return jax.tree.map(np.asarray, agent), Losses(*means.tolist())

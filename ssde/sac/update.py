@@ -17,7 +17,9 @@ from ssde.sac.losses import Noise
 from ssde.sac.replay import Batch, Buffer
 
 ROUNDS = 5
-"""Actor updates a dispatch. It is fixed, so that nothing recompiles when episodes differ in length."""
+"""Actor updates whose data are drawn together. Updates are counted in such draws."""
+DRAWS = 5
+"""The most draws in a call of `update`. Fewer are padded, so that nothing recompiles when episodes differ in length."""
 
 
 class Losses(NamedTuple):
@@ -28,7 +30,7 @@ class Losses(NamedTuple):
 
 
 class Draws(NamedTuple):
-    """The data for a dispatch. Every array starts with the axes (rounds, actor_every)."""
+    """The data for some rounds. Every array starts with the axes (rounds, actor_every)."""
 
     batches: Batch
     for_critics: Noise
@@ -74,19 +76,19 @@ def update_actor(hooks: Hooks, rate: Array, agent: Agent, batch: Batch, noise: N
     return agent, loss, -log_density.mean()
 
 
-def update(agent: Agent, hooks: Hooks, draws: Draws, rate: Array) -> tuple[Agent, Losses]:
-    """Rounds of `actor_every` critic updates, each followed by one for the actor and the temperature."""
+def update(agent: Agent, hooks: Hooks, draws: Draws, rate: Array, rounds: Array) -> tuple[Agent, Array]:
+    """`rounds` of `actor_every` critic updates and one for the actor and the temperature. Also the summed `Losses`."""
 
-    def one_round(agent: Agent, draw: Draws) -> tuple[Agent, Losses]:
+    def one_round(index: Array, carried: tuple[Agent, Array]) -> tuple[Agent, Array]:
+        (agent, sums), draw = carried, jax.tree.map(lambda leaf: leaf[index], draws)
         critic_step = partial(update_critics, hooks, rate)
         agent, critic_losses = jax.lax.scan(critic_step, agent, (draw.batches, draw.for_critics))
         batch, noise = jax.tree.map(lambda leaf: leaf[-1], (draw.batches, draw.for_actor))
         agent, actor_loss, entropy = update_actor(hooks, rate, agent, batch, noise)
         temperature = jnp.exp(agent.log_temperatures.params[batch.task]).mean()
-        return agent, Losses(critic_losses.mean(), actor_loss, entropy, temperature)
+        return agent, sums + jnp.array(Losses(critic_losses.mean(), actor_loss, entropy, temperature))
 
-    agent, each = jax.lax.scan(one_round, agent, draws)
-    return agent, jax.tree.map(jnp.mean, each)
+    return jax.lax.fori_loop(0, rounds, one_round, (agent, jnp.zeros(len(Losses._fields))))
 
 
 # XLA's YNNPACK kernels cost more to call than they save on layers of a few hundred units.
@@ -104,7 +106,7 @@ def jitted_update(sac: Sac) -> jax.stages.Wrapped:
 
 
 def draw(hooks: Hooks, buffer: Buffer, task: int, rng: np.random.Generator, rounds: int = ROUNDS) -> Draws:
-    """Sample what one call of `update` needs."""
+    """Sample what `rounds` rounds of `update` need."""
     lead = rounds, hooks.spec.sac.actor_every
     batches = hooks.sample_batches(buffer, rng, *lead)
     if not hooks.mixes_tasks:

@@ -4,13 +4,13 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 from scipy.stats import norm
-from ssde.sac.norm import layer_norm
 
 import ssde
 from ssde.nn.actor import ActorConfig, Layer, Network, gaussian
 from ssde.nn.initial import new_layer
 from ssde.records.policy import PolicyStore
 from ssde.sac.agent import TrainState
+from ssde.sac.critic import normalised_units
 from ssde.sac.losses import squash
 from ssde.sac.replay import Buffer, n_step_transitions
 from ssde.training.loop import Trainer
@@ -130,7 +130,13 @@ def test_the_buffer_keeps_the_latest_and_survives_a_restore(lengths, capacity):
 
 def test_the_written_out_layer_norm_has_the_plain_one_s_value_and_gradient():
     z, weights = np.random.default_rng(0).normal(1, 3, (2, 7, 20)).astype(np.float32)
-    plain = jax.value_and_grad(lambda z: (jax.nn.standardize(z, epsilon=1e-6) * weights).sum())(z)
-    ours = jax.value_and_grad(lambda z: (layer_norm(z) * weights).sum())(z)
-    np.testing.assert_allclose(ours[0], plain[0], rtol=1e-4)
-    np.testing.assert_allclose(ours[1], plain[1], atol=1e-5)
+    bias, *norm = np.random.default_rng(1).normal(0, 1, (3, 20)).astype(np.float32)
+
+    def plain(z, bias, norm):
+        return jax.nn.leaky_relu(jax.nn.standardize(z + bias, epsilon=1e-6) * norm.weight + norm.bias)
+
+    ours, expected = (
+        jax.value_and_grad(lambda each, f=f: (f(*each) * weights).sum())((z, bias, Layer(*norm)))
+        for f in (normalised_units, plain)
+    )
+    jax.tree.map(lambda a, b: np.testing.assert_allclose(a, b, rtol=1e-4, atol=1e-5), ours, expected)
