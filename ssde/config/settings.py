@@ -1,5 +1,6 @@
 """Every setting that the methods share. The defaults are the `paper` preset on Meta-World."""
 
+import math
 from typing import Literal
 
 from pydantic import Field
@@ -41,7 +42,7 @@ class Sac(Section):
     """How fast the target critics follow."""
     entropy_per_action: float = Field(-0.5, ge=-10, le=0.69)
     """Target entropy for each action dimension (Meta-World has four)."""
-    initial_temperature: float = Field(2.718, gt=0, le=100)
+    initial_temperature: float = Field(math.e, gt=0, le=100)
     """Weight of the entropy when a task begins."""
     reward_scale: float = Field(0.005, gt=0, le=1e6)
     """Factor on the rewards that the learner sees."""

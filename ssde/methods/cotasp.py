@@ -22,9 +22,10 @@ from ssde.methods.base import Context, Method
 from ssde.methods.distil import distil
 from ssde.methods.gates import gated
 from ssde.nn.actor import Array, Layer, Layers, Network
+from ssde.nn.initial import new_actor_layers
 from ssde.nn.padding import pad
 from ssde.sac.agent import Agent
-from ssde.sac.hooks import Actor, Spec, Tree
+from ssde.sac.hooks import Spec, Tree
 
 
 class CoTaspOptions(Section):
@@ -46,9 +47,13 @@ class Prompted(NamedTuple):
 
 
 class CoTasp(Method):
-    """Trained prompts pick the units, one learned dictionary gives the prompts, and whole units freeze."""
+    """Trained prompts pick the units, one learned dictionary gives the prompts, and whole units freeze.
 
-    actor: Actor
+    All tasks share one head. Its means freeze with their input unit, and its standard deviations never do.
+    """
+
+    layers: Layers
+    """The full actor, as the latest finished task left it."""
     embeddings: np.ndarray
     dictionaries: np.ndarray
     """Of shape (layers, embedding, width)."""
@@ -75,7 +80,8 @@ class CoTasp(Method):
         embeddings = np.array([shorten(embed(task.description), width) for task in plan.sequence.tasks])
         dictionaries = np.array([draw_dictionary(rng, embeddings.shape[1], width, True) for _ in range(layers)])
         codes = np.zeros((spec.tasks, layers, width), np.float32)
-        return cls(spec, plan.options, Actor.new(rng, spec, width), embeddings, dictionaries, codes)
+        actor = new_actor_layers(rng, spec.inputs, width, layers, spec.actions)
+        return cls(spec, plan.options, actor, embeddings, dictionaries, codes)
 
     def new_actor(self, rng: np.random.Generator) -> Tree:
         return ()  # `begin_task` gathers it
@@ -93,14 +99,14 @@ class CoTasp(Method):
         task, codes, start = context.task, self.codes.copy(), time.perf_counter()
         codes[task] = self._first_code(task)
         context.log("coding_seconds", time.perf_counter() - start)
-        units, full = codes[task] > 0, self._full(task)
+        units, used = codes[task] > 0, (codes[:task] > 0).any(axis=0)
         width = max(padded_width(units), len(self.free[0].bias) if self.free else 0)  # it seldom recompiles
-        head = Layer(np.ones(full[-1].weight.shape, bool), np.ones(full[-1].bias.shape, bool))
-        trainable = *trainable_by_unit((codes[:task] > 0).any(axis=0), self.spec.inputs), head
+        head = Layer(~used[-1][:, None] | self.spec.is_std, (task == 0) | self.spec.is_std)
+        trainable = *trainable_by_unit(used, self.spec.inputs), head
         cycle = max(100, context.updates(0.001))
         new = self.replace(codes=codes, task=task, free=pad(gather(trainable, units), width), cycle=cycle)
         prompts = np.array([np.pad(code[code > 0], (0, width - (code > 0).sum())) for code in codes[task]])
-        params = Prompted(pad(gather(full, units), width), prompts)
+        params = Prompted(pad(gather(self.layers, units), width), prompts)
         return new, agent.with_actor(distil(new, params, context, self.options.distil))
 
     def explorers(self, params: Prompted, context: Context) -> Sequence[Network]:
@@ -118,28 +124,22 @@ class CoTasp(Method):
     def policy(self, params: Prompted, task: int) -> Network:
         new = self._with_trained(params) if params else self
         code = new.codes[task] if task <= self.task else self._first_code(task)
-        return Network(gather(new._full(task), code > 0))
+        return Network(gather(new.layers, code > 0))
 
     def unit_masks(self, params: Tree) -> np.ndarray:
         return self.codes > 0
 
     def parameter_count(self, params: Tree) -> int:
-        return super().parameter_count(self.actor)
+        return super().parameter_count(self.layers)
 
     def _first_code(self, task: int) -> np.ndarray:
         return np.array(
             [sparse_code(self.embeddings[task], atoms, self.options.sparsity) for atoms in self.dictionaries]
         )
 
-    def _full(self, task: int) -> Layers:
-        return self.actor.network(task).layers
-
     def _with_trained(self, params: Prompted) -> Self:
         """The method with the current task's weights and prompts scattered back."""
         units, codes = self.codes[self.task] > 0, self.codes.copy()
         for code, kept, prompts in zip(codes[self.task], units, params.prompts, strict=True):
             code[kept] = prompts[: kept.sum()]
-        *trunk, head = scatter(self._full(self.task), units, params.layers)
-        heads = jax.tree.map(np.copy, self.actor.heads)
-        heads.weight[self.task], heads.bias[self.task] = head
-        return self.replace(actor=Actor(tuple(trunk), heads), codes=codes)
+        return self.replace(layers=scatter(self.layers, units, params.layers), codes=codes)

@@ -30,6 +30,8 @@ class SsdeOptions(AllocationOptions):
     """Share of a task's updates spent first on distilling to N(0, 1)."""
     explore_with_earlier: bool = False
     """Warm up with a random earlier sub-network at each decision, not with uniform actions."""
+    overlap_in_warm_up: bool = False
+    """Those sub-networks have beta where the new task has it, so they are not quite the earlier policies."""
     guidance: float = Field(0.0, ge=0, le=1e6)
     """Ours: try the earlier policies on a new task, then imitate the best with this weight, times the temperature."""
     guide_until: float = Field(0.3, gt=0, le=1)
@@ -44,7 +46,7 @@ class SsdeOptions(AllocationOptions):
         """Our own options are in `ssde-plus`, and the release's in `ssde-released`. Both work on any subclass."""
         if self.guidance or self.reuse_until:
             return "ssde-plus"
-        switches = self.shared_std, self.distil, self.explore_with_earlier, not self.own_biases
+        switches = self.shared_std, self.distil, self.explore_with_earlier, self.overlap_in_warm_up, not self.own_biases
         rules = self.score == "pre-activation", self.reset_rule == "released"
         return "ssde-released" if any((*switches, *rules)) else None
 
@@ -58,6 +60,7 @@ RELEASED = {
     "ssde.shared_std": True,
     "ssde.distil": 0.02,
     "ssde.explore_with_earlier": True,
+    "ssde.overlap_in_warm_up": True,
     "ssde.score": "pre-activation",
     "ssde.reset_rule": "released",
 }

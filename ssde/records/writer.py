@@ -9,6 +9,7 @@ import sys
 import time
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -62,7 +63,10 @@ def earlier_run(folder: Path, config: dict[str, Any], origin: Origin | None = No
     if found := differences(run.config, config):
         listing = "; ".join(f"{key} is {old!r} there and {new!r} here" for key, old, new in found[:4])
         raise UserError(f"{folder} holds a run with other settings: {listing}. Choose another folder.")
-    if origin and (found := Origin.of(run.record).differences(origin)):
+    then = Origin.of(run.record)
+    if origin and not (then.revisions or run.finished):  # it was begun before any revision had gone up
+        then = replace(then, revisions=dict.fromkeys(origin.revisions, 1))
+    if origin and (found := then.differences(origin)):
         listing = "; ".join(f"the {key} is {old} there and {new} here" for key, old, new in found[:4])
         made_with = "other images" if found[0].name.endswith("the images") else "other code"
         raise UserError(f"{folder} was begun with {made_with}: {listing}. Go back to that, or choose another folder.")

@@ -31,6 +31,11 @@ class Spec(NamedTuple):
     def form(self) -> ActorConfig:
         return ActorConfig.of(self.sac)
 
+    @property
+    def is_std(self) -> np.ndarray:
+        """Which columns of an actor's head give the standard deviation."""
+        return np.arange(2 * self.actions) >= self.actions
+
 
 class Actor(NamedTuple):
     """The default actor's parameters: a shared trunk, and a head for each task as in Continual World."""

@@ -7,11 +7,11 @@ import numpy as np
 from metaworld.env_dict import ALL_V3_ENVIRONMENTS
 
 from ssde.tasks.metaworld_fast import FAST_TASKS, fast_class
+from ssde.tasks.metaworld_repairs import repaired
 
 EPISODE_STEPS = 200
 _FRAME = 18
 _V1_VALUES = np.r_[0:3, 4:7, 11:14, 36:39]  # hand, two objects, goal
-_READ_OLD_LAYOUT = ("stick-pull", "stick-push")
 
 
 class ContinualWorldEnv(gym.Env):
@@ -31,8 +31,8 @@ class ContinualWorldEnv(gym.Env):
         kind: Any = ALL_V3_ENVIRONMENTS[f"{task}-v3"]
         if self._fast:
             kind = fast_class(kind)
-        if reward_version == "v1" and task in _READ_OLD_LAYOUT:
-            kind = _with_fixed_reward(kind)
+        if reward_version == "v1":
+            kind = repaired(task, kind)
         self.simulator = simulator = kind(reward_function_version=reward_version)
         simulator._set_task_called = True
         simulator.seeded_rand_vec = True
@@ -80,22 +80,3 @@ class ContinualWorldEnv(gym.Env):
     def close(self) -> None:
         """Free the simulator now. It refers to itself, and holds far more memory than the collector can see."""
         vars(self.simulator).clear()
-
-
-class _OldLayout:
-    """An observation in which values 6 to 8 are the second object, as they were in 2020."""
-
-    def __init__(self, observation: np.ndarray) -> None:
-        self.observation = observation
-
-    def __getitem__(self, index: Any) -> Any:
-        return self.observation[slice(11, 14) if index == slice(6, 9) else index]
-
-
-def _with_fixed_reward(stock: Any) -> type:
-    """The stick tasks' v1 reward looks for the cup where the observation no longer has it."""
-
-    def compute_reward(self: Any, action: np.ndarray, observation: np.ndarray) -> Any:
-        return stock.compute_reward(self, action, _OldLayout(observation))
-
-    return type(f"Fixed{stock.__name__}", (stock,), {"compute_reward": compute_reward})

@@ -1,8 +1,11 @@
 """Evaluating a run's policies, in environments and with random streams that training never touches."""
 
+from dataclasses import replace
+
 import numpy as np
 
 from ssde.config.run_settings import RunSettings
+from ssde.nn.actor import Layer, Network
 from ssde.nn.policy import Policy
 from ssde.seeds import stream
 from ssde.tasks.envs import find_benchmark
@@ -17,11 +20,20 @@ class Evaluator:
 
     def __call__(self, policy: Policy | None, task: int, episodes: int) -> Score:
         """The same weights on the same episodes score the same, so an unchanged policy is not evaluated again."""
-        key = task, episodes, policy.digest if policy else "uniform actions"
+        seed, sampled = self._plan.seed, self._plan.evaluation.sampled
+        key = task, episodes, (policy if sampled else _without_std(policy)).digest if policy else "uniform actions"
         if key not in self._scores:
-            seed, sampled = self._plan.seed, self._plan.evaluation.sampled
             self._scores[key] = score(self._collector.evaluate(task, policy, seed, episodes, sampled))
         return self._scores[key]
+
+
+def _without_std(policy: Policy) -> Policy:
+    """What decides its mean actions. Some methods go on training a standard deviation that all tasks share."""
+    if not isinstance(policy.network, Network):
+        return policy
+    *trunk, head = policy.network.layers
+    means = Layer(*(np.split(each, 2, axis=-1)[0] for each in head))
+    return replace(policy, network=policy.network._replace(layers=(*trunk, means)))
 
 
 def drift(before: Policy, now: Policy) -> tuple[float, float]:

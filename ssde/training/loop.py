@@ -22,11 +22,12 @@ from ssde.records.policy import PolicyStore
 from ssde.sac.agent import Agent, TrainState
 from ssde.sac.hooks import Spec
 from ssde.sac.learning import learn, learning_rate, new_agent, updates_per_dispatch
-from ssde.sac.replay import Buffer, n_step_transitions
+from ssde.sac.replay import Batch, Buffer, n_step_transitions
 from ssde.seeds import stream
 from ssde.tasks.envs import find_benchmark, sizes
 from ssde.tasks.episodes import Episode
 from ssde.training.evaluation import Evaluator, drift
+from ssde.training.plasticity import plasticity
 from ssde.training.schedule import Clock, Interleaved, Schedule
 
 
@@ -240,7 +241,15 @@ class Trainer(BaseTrainer):
         self._fill_in_failures()
         for name, value in self.losses.items():
             self._log(name, value)
+        if len((recent := self._recent(RECENT * self.schedule.tasks_at_once)).task):
+            for name, value in plasticity(self.method, policies[clock.task + 1], self.agent.critics.params, recent):
+                self._log(name, value)
         return policies
+
+    def _recent(self, count: int) -> Batch:
+        """The current task's among the latest `count` transitions."""
+        latest = self.buffer.latest(count)
+        return latest.rows(latest.task == self.clock.task)
 
     def _note_flag(self, task: int, flags: Any) -> None:
         env = self.plan.sequence.tasks[task].env
@@ -283,8 +292,7 @@ class Trainer(BaseTrainer):
 
     def _store_units(self, policy: Policy) -> None:
         """What `run.masks` and `run.dormant_scores` read."""
-        recent = self.buffer.latest(RECENT)
-        x = recent.observation[recent.task == self.clock.task]
+        x = self._recent(RECENT).observation
         scores = sensitivity_scores(policy.network, policy.form, x) if len(x) else []
         self.policies.save_units(self.clock.task + 1, self.method.unit_masks(self.agent.actor.params), scores)
 
