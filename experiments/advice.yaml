@@ -1,5 +1,5 @@
-# Every method that the book runs on the paper's main tasks. It adds no run to those of the other chapters.
-sequences: [cw10-v1]
+# Every method that the book ran on Meta-World 3's scenes. It adds no run to those of the other chapters.
+sequences: [cw10-mw3]
 preset: matched
 references: false
 groups:

@@ -1,4 +1,4 @@
-# The coefficients of the `matched` preset: the same search for each baseline, on a seed that no result uses.
+# The coefficients of `matched` on Meta-World 3: the same search for each baseline, on a seed that no result uses.
 # A grid grows until its best value is inside it. The settings are those of `matched`, without its coefficients.
 # A winner goes into METHOD_OPTIONS in ssde/config/presets.py, before the method's runs of the study.
 sequences: [sequences/tuning-v1.yaml]

@@ -4,7 +4,7 @@ preset: matched
 seeds: [0, 1, 2, 3, 4]
 references: false
 groups:
-  - methods: [ssde, cotasp, packnet, clonex]
+  - methods: [ssde-released, cotasp, packnet, clonex]
   - methods: [finetune, l2, ewc, mas, vcl, hat, reservoir, agem, mtl, mtl-popart]
     seeds: [0, 1, 2]
   - methods: [single-task]
@@ -12,6 +12,6 @@ groups:
     seeds: [0, 1, 2, 3, 4, 5, 6, 7, 8, 9]
 paper:
   groups:
-    - methods: [ssde, cotasp, packnet, clonex, finetune, l2, ewc, mas, vcl, hat, reservoir, agem, mtl, mtl-popart]
+    - methods: [ssde-released, cotasp, packnet, clonex, finetune, l2, ewc, mas, vcl, hat, reservoir, agem, mtl, mtl-popart]
     - methods: [single-task]
       sequences: [cw10-v1]

@@ -1,5 +1,7 @@
-# FT's reference for a user's first runs, which --with-book puts beside them.
-methods: [single-task]
+# What --with-book puts beside a user's first runs: SSDE, and FT's reference.
 sequences: [cw3]
 preset: quick
-seeds: [0, 1, 2]
+references: false
+groups:
+  - { methods: [ssde], seeds: [0, 1, 2, 3, 4] }
+  - { methods: [single-task], seeds: [0, 1, 2] }

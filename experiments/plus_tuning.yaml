@@ -1,7 +1,7 @@
 # Everything that was tried for SSDE+, on seeds that no result uses. It may cost 5 core-hours in all.
 # The winner is PLUS in ssde/methods/ssde_options.py.
 methods: [ssde]
-sequences: [cw10-v1]
+sequences: [cw10-mw3]
 preset: matched
 seeds: [100, 101]
 references: false

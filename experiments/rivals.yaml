@@ -1,5 +1,5 @@
 # Four methods that the paper does not compare with, beside SSDE and independent agents.
-sequences: [cw10-v1]
+sequences: [cw10-mw3]
 preset: matched
 references: false
 groups:

@@ -1,6 +1,6 @@
 # Does SSDE's lead change with a longer budget, or with a protocol nearer the paper's? And does the paper preset learn?
 methods: [ssde, cotasp, single-task]
-sequences: [cw10-v1]
+sequences: [cw10-mw3]
 preset: matched
 seeds: [0, 1, 2, 3, 4]
 references: false
@@ -12,4 +12,4 @@ groups:
     sequences: [sequences/window-close-v1.yaml]
     preset: paper
     seeds: [0]
-    set: { steps_per_task: 200000 }
+    set: { steps_per_task: 200000, sac.initial_temperature: 2.718 }

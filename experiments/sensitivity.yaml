@@ -1,5 +1,5 @@
 # Tables 6 and 7, Figure 10: beta and tau, one at a time.
-methods: [ssde]
+methods: [ssde-released]
 sequences: [cw10-v1]
 preset: matched
 seeds: [0, 1, 2, 3, 4]

@@ -1,5 +1,5 @@
 # Success against parameter count: three methods at three widths, one of them the preset's, and the later methods.
-sequences: [cw10-v1]
+sequences: [cw10-mw3]
 preset: matched
 seeds: [0, 1, 2, 3, 4]
 references: false

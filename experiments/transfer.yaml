@@ -14,6 +14,6 @@ groups:
     seeds: [0, 1, 2, 3, 4]
 paper:
   groups:
-    - methods: [ssde, cotasp, packnet, clonex, finetune, l2, ewc, mas, vcl, hat, reservoir, agem]
+    - methods: [ssde-released, cotasp, packnet, clonex, finetune, l2, ewc, mas, vcl, hat, reservoir, agem]
       sequences: [cw10-v1]
       seeds: [0, 1, 2, 3, 4]

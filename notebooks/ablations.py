@@ -8,6 +8,9 @@
 
 # %% [markdown]
 # # What each part is worth
+#
+# > The runs marked `cw10-mw3` are on [stand-ins for the paper's tasks](../differences.md#the-stand-in-tasks), which have three
+# > known faults. They say little about the order of the methods, and decide no claim.
 
 # %% tags=["parameters", "remove-cell"]
 preset = None  # None takes the experiment's own
@@ -48,8 +51,9 @@ book.answer(
 # ## Table 4: the variants
 
 # %% tags=["remove-input"]
-variants = {name: main.find("ssde", options) for name, options in ABLATIONS.items()}
-rows = variants | {"SSDE as released": main.find("ssde-released")} | study.own(main)
+variants = {name: main.find(study.ssde, options) for name, options in ABLATIONS.items()}
+other = {"SSDE as released": "ssde-released"} if study.earlier else {"SSDE as printed": "ssde"}
+rows = variants | {name: main.find(method) for name, method in other.items()} | study.own(main)
 book.show(study.scores(main, rows, "Table 4", "P", "AUC"))
 if len(finished := {name: group for name, group in rows.items() if group}) > 1:
     book.picture(
@@ -69,8 +73,8 @@ if len(finished := {name: group for name, group in rows.items() if group}) > 1:
 # %% tags=["remove-input"]
 whole = variants["SSDE"]
 controls = {
-    "one dictionary, as many units": main.find("ssde", {"ssde.size_matched": True}),
-    "shuffled descriptions": main.find("ssde", {"ssde.shuffle_descriptions": True}),
+    "one dictionary, as many units": main.find(study.ssde, {"ssde.size_matched": True}),
+    "shuffled descriptions": main.find(study.ssde, {"ssde.shuffle_descriptions": True}),
 }
 if whole and any(controls.values()):
     book.show(book.Table(tables.leads(whole, controls), f"SSDE's lead over each control: {main}", study.seeds(main)))

@@ -8,6 +8,9 @@
 
 # %% [markdown]
 # # What should you use?
+#
+# > The runs marked `cw10-mw3` are on [stand-ins for the paper's tasks](../differences.md#the-stand-in-tasks), which have three
+# > known faults. They say little about the order of the methods, and decide no claim.
 
 # %% tags=["parameters", "remove-cell"]
 preset = None  # None takes the experiment's own
@@ -22,9 +25,9 @@ from ssde.book import advice, sentences
 
 parameters = book.check_parameters(globals())
 study = book.Study(parameters, "advice")
-main = study.setting("cw10-v1", "matched")
+main = study.setting("cw10-mw3", "matched")
 groups = study.finished(main)
-sizes = book.Study(parameters.model_copy(update={"train": False}), "size").setting("cw10-v1", "matched")
+sizes = book.Study(parameters.model_copy(update={"train": False}), "size").setting("cw10-mw3", "matched")
 book.answer(*advice.recommendations(groups, main), *advice.without_sharing(groups, sizes))
 if missing := [name for name, group in study.methods(main).items() if not group]:
     book.show(book.Text(f"Not run yet, and so not among the choices: {sentences.listed(missing)}."))

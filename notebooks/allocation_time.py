@@ -74,7 +74,7 @@ book.verdicts(found, 6, seeds=seeds)
 # ## Why it comes out so
 
 # %% tags=["remove-input"]
-if setting := study.having("ssde", "cotasp"):
+if setting := study.having(study.ssde, "cotasp"):
     rival = setting.find("cotasp")
     coding, refit, updates = (np.nanmedian(rival.logged(f"{n}_seconds")) for n in ("coding", "dictionary", "update"))
     book.show(

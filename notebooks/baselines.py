@@ -11,7 +11,7 @@
 #
 # All methods run on one loop and one SAC. Within a preset they have the same steps, learner settings and evaluation
 # episodes, and, but for the exceptions below, the same resets when the task changes. Baselines have a head for each
-# task, as in Continual World. Each is one short file in `ssde/methods/`, and [yours can be too](../guide/own-method.md).
+# task, as in Continual World, but CoTASP has one for all, as in its release. Each is one short file in `ssde/methods/`, and [yours can be too](../guide/own-method.md).
 
 # %% tags=["parameters", "remove-cell"]
 preset = None  # None takes the experiment's own
@@ -26,7 +26,7 @@ from ssde.analysis import metrics
 from ssde.methods import METHODS, find_method
 from ssde.training.plan import Config
 
-study = book.Study(book.check_parameters(globals()), "coefficients", "coefficients_matched")
+study = book.Study(book.check_parameters(globals()), "coefficients", "coefficients_matched", "coefficients_cw")
 rows = [["method", "idea", "uses", "actor", "old tasks"]]
 for name, kind in map(find_method, METHODS):
     actor, promise = "wide" if kind.sparse else "narrow", "never change" if kind.never_forgets else "may change"
@@ -46,7 +46,7 @@ book.Table(rows, "Every built-in method", cards=True)
 # | `vcl` | a draw of the weights for each decision and each update; twice the parameters | Evaluation uses the mean weights, as it uses the mean action. On Brax one draw acts for a rollout segment. |
 # | `packnet` | retraining for a tenth of a task's updates | Continual World's gradient clip belongs to its unscaled rewards, so it is off unless `packnet.clip` is set. |
 # | `hat` | trains the whole wide actor | The settings behind its published score are unknown. Ours compensates the embeddings' gradient as its paper does, but raises the gates' slope once over a task, and scores with hard gates, which makes freezing exact. |
-# | `cotasp` | prompt updates, distillation before a task, a dictionary update after it | It has a head for each task. Prompts and weights share one Adam state, and take turns in a cycle of 100 updates, not 1,000. |
+# | `cotasp` | prompt updates, distillation before a task, a dictionary update after it | Prompts and weights share one Adam state, and take turns in a cycle of 100 updates, not 1,000. |
 # | `reservoir` | none, but it keeps every transition | Its batch is the preset's, not four times that. |
 # | `agem` | a second gradient in each update | The actor's and the critics' gradients are projected separately, since they are taken in turn. |
 # | `clonex` | a cloning term on stored states | It has no gradient clip. If the warm-up is too short for each earlier head to act once and the best three more times, they go on while learning begins. |
@@ -71,10 +71,10 @@ book.Table(rows, "Every built-in method", cards=True)
 
 
 # %% tags=["remove-input"]
-def show_search(setting, preset):
+def show_search(setting, preset, sequence):
     rows = [["method", "coefficient", "n", "P", "F", "AUC", ""]]
     for method in study.asked(setting):
-        used = Config(method, preset=preset).resolve().options.coefficient
+        used = Config(method, sequence, preset).resolve().options.coefficient
         for value, group in study.along(setting, method, "coefficient").items():
             measures = metrics.performance, metrics.forgetting, metrics.area
             cells = [measure(group).estimate.text() if group else "-" for measure in measures]
@@ -84,15 +84,21 @@ def show_search(setting, preset):
     book.show(book.Table(rows, f"The search for the {preset} preset: {setting}", study.seeds(setting)))
 
 
-show_search(study.setting("cw3", "quick"), "quick")
+show_search(study.setting("cw3", "quick"), "quick", "cw3")
 
 # %% [markdown]
-# The main comparison has harder tasks and the v1 rewards, so its `matched` preset has a search of its own: on hammer,
-# faucet-close and push-back, with `laptop`'s learner at `matched`'s budget. The highest P wins. A tie goes to the higher
-# AUC, then to the smaller value. A grid grows until its best value is inside it.
+# Continual World's own tasks have a search on all ten of them, at `matched`'s budget. The highest P wins. A tie goes to
+# the higher AUC, then to the smaller value. A grid grows until its best value is inside it. A method keeps its default
+# until its search is complete, and has no reported run before that.
 
 # %% tags=["remove-input"]
-show_search(study.setting("tuning-v1", "laptop"), "matched")
+show_search(study.setting("cw10-v1", "quick"), "matched", "cw10-v1")
+
+# %% [markdown]
+# On Meta-World 3, `matched` has the winners of the same search on hammer, faucet-close and push-back.
+
+# %% tags=["remove-input"]
+show_search(study.setting("tuning-v1", "laptop"), "matched", "cw10-mw3")
 
 # %% [markdown]
 # ## Rerun this chapter

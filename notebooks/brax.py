@@ -28,15 +28,6 @@ study = book.Study(book.check_parameters(globals()), "brax")
 (setting,) = study.settings
 order, found = ("csp", "rewire", "ssde", "ssde-released", "single-task"), cheetahs.findings(study.settings, study.paper)
 groups, seeds = study.finished(setting, order), study.seeds(logged=("speed", "anchors", "rewired_share"))
-as_released = None
-if study.having("ssde-released", "csp", "rewire", "single-task"):
-    released, *rivals = map(setting.find, ("ssde-released", "csp", "rewire"))
-    leads = [returns.performance_difference(released, rival, setting.groups).text() for rival in rivals]
-    as_released = (
-        "That verdict is on SSDE as its paper prints it.",
-        f"With what its authors' code adds, the lead is {leads[0]} over CSP and {leads[1]} over Rewire "
-        f"{sentences.scale(setting, released, *rivals)}.",
-    )
 book.answer(
     sentences.claim(
         sentences.deciding(found, "14"),
@@ -44,7 +35,6 @@ book.answer(
         "In units of a fresh agent's return, its lead is",
         *("over CSP", "over Rewire"),
     ),
-    as_released,
     sentences.claim(
         sentences.deciding(found, "15"),
         "the fourth task improves while the first two are learned",

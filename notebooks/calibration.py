@@ -23,12 +23,12 @@ from ssde import book
 from ssde.analysis import metrics
 from ssde.analysis.plots.curves import against_published
 from ssde.book import places
-from ssde.config.presets import PRESETS
+from ssde.tasks.continual_world import PREFIX, ContinualWorld
 
 study = book.Study(book.check_parameters(globals()), "calibration")
 (setting,) = study.settings
 by_budget = {group.config["steps_per_task"]: group for group in setting.groups}
-chosen = PRESETS["matched"]["steps_per_task"]
+chosen = ContinualWorld().preset_values("matched")["steps_per_task"]
 published = places.continual_world()
 theirs, point = published.groupby("task")["success"].last(), None
 if group := by_budget.get(chosen):
@@ -44,7 +44,7 @@ book.answer(point)
 # %% [markdown]
 # A method's lead can only show where tasks are hard enough to fail. Our learner is much quicker than the paper's, and
 # under the later rewards every good method [ends near 1](cw10.ipynb#table-2-the-later-rewards). So the main comparison
-# has the first rewards, and the [`matched` preset](../guide/presets.md) stops where fresh agents (`single-task`) end
+# has the paper's own tasks, and the [`matched` preset](../guide/presets.md) stops where fresh agents (`single-task`) end
 # CW10-v1 between 0.74 and 0.80. That budget was chosen on tuning seeds, without looking at any other method.
 #
 # ## The budget
@@ -69,7 +69,9 @@ if group:
         caption="Thin lines are our seeds. The dashed points are Continual World's single-task SAC (Wolczyk et al., "
         "2021), over 100 seeds. They were read off its published figure, and may be off by about 0.03.",
     )
-    gaps = (pd.Series(ours.per_task, group.tasks) - theirs).sort_values(kind="stable")
+    gaps = (pd.Series(ours.per_task, [task.removeprefix(PREFIX) for task in group.tasks]) - theirs).sort_values(
+        kind="stable"
+    )
     ends = [f"{gaps.iloc[end]:+.2f} on {gaps.index[end]}" for end in (0, -1)]
     book.show(book.Text(f"Only the mean is matched. Our success minus theirs runs from {ends[0]} to {ends[1]}."))
 else:
@@ -78,10 +80,10 @@ else:
 # %% [markdown]
 # ## Limits
 #
-# Five seeds leave the mean uncertain by more than the width of that range, as its interval shows.
+# Five seeds leave the mean uncertain, as its interval shows.
 # Continual World scores sampled actions, and we score mean actions. Equal difficulty is also not equal scale. SSDE's
-# resets leave far fewer updates to recover in, and our relative features and held actions may remove the very failure
-# that the resets are for. [The scale chapter](scale.ipynb) tests both.
+# resets leave far fewer updates to recover in, and our held actions and short horizon may remove the very failure
+# that the resets are for.
 
 # %% [markdown]
 # ## Rerun this chapter

@@ -105,6 +105,15 @@ book.verdicts(found, 16)
 book.show(measured("core"))
 
 # %% [markdown]
+# ### Continual World's tasks
+#
+# One episode of random actions through `gymnasium.make`, against the same motion with nothing but MuJoCo's own step.
+# Both include a reset.
+
+# %% tags=["remove-input"]
+book.show(measured("tasks"))
+
+# %% [markdown]
 # ### A whole run against the first release
 #
 # SSDE learns hammer and push-wall under v1 rewards, with `laptop`'s learner and 48,000 steps a task. The two versions
@@ -158,7 +167,7 @@ study.rerun()
 # Each benchmark takes one to five minutes. Those against SBX and EnvPool need the extra `peer`.
 #
 # ```sh
-# for name in core peer envpool brax sweep; do ssde bench $name --json > results/bench/$name.json; done
+# for name in core tasks peer envpool brax sweep; do ssde bench $name --json > results/bench/$name.json; done
 # git worktree add ../first-release 053f853
 # ssde bench run --against ../first-release --json > results/bench/whole-run.json
 # ```

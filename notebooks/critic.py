@@ -8,6 +8,9 @@
 
 # %% [markdown]
 # # What carries transfer?
+#
+# > The runs marked `cw10-mw3` are on [stand-ins for the paper's tasks](../differences.md#the-stand-in-tasks), which have three
+# > known faults. They say little about the order of the methods, and decide no claim.
 
 # %% tags=["parameters", "remove-cell"]
 preset = None  # None takes the experiment's own
@@ -24,7 +27,7 @@ from ssde.book import sentences
 
 study = book.Study(book.check_parameters(globals()), "critic")
 main, critic, warm_up = (
-    study.setting("cw10-v1", "matched"),
+    study.setting("cw10-mw3", "matched"),
     {"protocol.reset_critic": False},
     {"ssde.explore_with_earlier": True},
 )

@@ -8,6 +8,9 @@
 
 # %% [markdown]
 # # Ten tasks, every method
+#
+# > The runs marked `cw10-mw3` are on [stand-ins for the paper's tasks](../differences.md#the-stand-in-tasks), which have three
+# > known faults. They say little about the order of the methods, and decide no claim.
 
 # %% tags=["parameters", "remove-cell"]
 preset = None  # None takes the experiment's own
@@ -24,17 +27,18 @@ import numpy as np
 from ssde import book
 from ssde.analysis import claims, intervals, metrics, tables
 from ssde.analysis.comparison import comparison
-from ssde.analysis.paper import TABLE_3
+from ssde.analysis.paper import NAMES, TABLE_3
 from ssde.analysis.plots import comparisons, curves
 from ssde.analysis.ranking import ranking
 from ssde.book import sentences
 from ssde.book.stick_pull import LEARNED, TASK
 
-study = book.Study(book.check_parameters(globals()), "cw10")
+given = book.check_parameters(globals())
+study, real = book.Study(given, "cw10"), book.Study(given, "cw10", earlier=False)
 v1, v2 = study.setting("cw10-v1", "matched"), study.setting("cw10", "laptop")
 others, found = study.others(v1, v2), claims.from_runs(study.settings, study.paper, [1, 2, 3, 4])
 book.answer(
-    sentences.forgetting(found, study),
+    sentences.forgetting(found, real),
     sentences.rivals(found),
     sentences.claim(
         sentences.deciding(found, "4"),
@@ -42,12 +46,12 @@ book.answer(
         "Its lead is",
         *("over EWC", "over ClonEx-SAC", "over MTL+PopArt"),
     ),
-    sentences.independent_agents(study),
-    sentences.as_released(study),
+    sentences.independent_agents(real),
+    sentences.need_for_plasticity(real),
 )
 
 
-def show_scores(setting, groups, title):
+def show_scores(study, setting, groups, title):
     book.show(study.scores(setting, groups, title, "P", "F", "FT", "AUC"))
     if len(groups := study.finished(setting)) > 1:
         book.picture(
@@ -56,9 +60,9 @@ def show_scores(setting, groups, title):
             "Final success and the mean height of the learning curves, for each method and seed",
             caption=f"P and AUC on {setting}. A dot is a seed, a bar the mean, and a line its 90% interval.",
         )
-    if "SSDE" in groups and len(groups) > 1:
-        gaps = comparison(replace(setting, groups=tuple(groups.values())), groups["SSDE"].label)
-        book.show(book.Table(gaps.table(), f"Each method minus SSDE: {setting}", study.seeds(setting), folded=True))
+    if (name := NAMES[study.ssde]) in groups and len(groups) > 1:
+        gaps = comparison(replace(setting, groups=tuple(groups.values())), groups[name].label)
+        book.show(book.Table(gaps.table(), f"Each method minus {name}: {setting}", study.seeds(setting), folded=True))
 
 
 # %% [markdown]
@@ -80,11 +84,21 @@ def show_scores(setting, groups, title):
 #
 # ## Table 3: the main comparison
 #
-# All methods have the same learner, steps and evaluation episodes. We add "Single-task", a separate small network for
-# each task. The paper's table has a second half, on [twenty tasks](cw20.ipynb).
+# All methods have the same learner, steps and evaluation episodes. The paper's numbers came from its authors' code, so
+# the verdicts are on "SSDE as released". We add "Single-task", a separate small network for each task, and two controls.
+# "Frozen features" trains only a new head after the first task, and shows whether a task needs new features.
+# Fine-tuning with its critic kept shows whether transfer can be seen here. The paper's table has a second half, on
+# [twenty tasks](cw20.ipynb).
 
 # %% tags=["remove-input"]
-show_scores(v1, study.rows(v1, TABLE_3), "Table 3")
+main = real.setting("cw10-v1", "matched")
+controls = {
+    "Frozen features": main.find("l2", sentences.FROZEN_FEATURES),
+    "Fine-tuning, critic kept": main.find("finetune", {"protocol.reset_critic": False}),
+}
+show_scores(real, main, real.rows(main, TABLE_3) | controls, "Table 3")
+if study.earlier:
+    show_scores(study, v1, study.rows(v1, TABLE_3), "Table 3 on the stand-in tasks")
 
 # %% [markdown]
 # ## Our order against the paper's
@@ -108,7 +122,7 @@ else:
 # Meta-World has since rewritten its rewards, and the paper repeats three methods under those.
 
 # %% tags=["remove-input"]
-show_scores(v2, study.rows(v2, ["cotasp", "packnet", "ssde"]), "Table 2")
+show_scores(study, v2, study.rows(v2, ["cotasp", "packnet", "ssde"]), "Table 2")
 if all(three := [v2.find(method) for method in ("single-task", "ssde", "cotasp")]):
     fresh, ours, rival = map(metrics.performance, three)
     lead, printed = metrics.performance_difference(*three[1:]), study.paper.gap("ssde", "cotasp", "P", v2.sequence)
@@ -133,12 +147,11 @@ if all(three := [v2.find(method) for method in ("single-task", "ssde", "cotasp")
 # %% [markdown]
 # ## A longer budget
 #
-# These runs have Table 3's tasks and rewards, with about half as many steps again. [The scale chapter](scale.ipynb) asks
-# whether that changes the answer.
+# These runs train for longer than those of Table 3. [The scale chapter](scale.ipynb) asks whether that changes the answer.
 
 # %% tags=["remove-input"]
 for setting in others:
-    show_scores(setting, study.methods(setting), "Ours")
+    show_scores(study, setting, study.methods(setting), "Ours")
 
 # %% [markdown]
 # ## Figure 6 and Figure 4 (right): along the run
@@ -160,8 +173,8 @@ for setting in (v1, v2):
 # ## Table 10: task by task
 
 # %% tags=["remove-input"]
-for setting in (v1, v2):
-    if groups := study.finished(setting, ["cotasp", "ssde"]):
+for setting, ssde in [(main, real.ssde)] * study.earlier + [(v1, study.ssde), (v2, study.ssde)]:
+    if groups := study.finished(setting, ["cotasp", ssde]):
         rows = tables.by_task(groups, setting, study.paper)
         book.show(book.Table(rows, f"Table 10, final success: {setting}", study.seeds(setting)))
     else:
@@ -238,8 +251,8 @@ if all(three := [v1.find(method) for method in ("ssde", "cotasp", "single-task")
 # rewards, every method that keeps its tasks ends near 1, and a tie says little. That is why the main comparison uses
 # [a budget as hard as the paper's](calibration.ipynb).
 #
-# Even so, these tasks may ask our learner for few new features, which would leave SSDE little to win. And each
-# baseline's coefficient won [a search](baselines.ipynb) on three tasks with one seed, so it may not suit ten.
+# The stand-in tasks ask our learner for few new features, which leaves SSDE little to win. And each baseline's
+# coefficient there won [a search](baselines.ipynb) on three tasks with one seed, so it may not suit ten.
 # [Where we end far from the paper](surprises.ipynb) has the evidence for both.
 
 # %% [markdown]

@@ -8,6 +8,9 @@
 
 # %% [markdown]
 # # Twenty tasks: when the network fills up
+#
+# > The runs marked `cw20-mw3` are on [stand-ins for the paper's tasks](../differences.md#the-stand-in-tasks), which have three
+# > known faults. They say little about the order of the methods, and decide no claim.
 
 # %% tags=["parameters", "remove-cell"]
 seed = 0  # of the dictionaries
@@ -33,7 +36,7 @@ from ssde.book.live_masks import Masks
 given = book.check_parameters(globals())
 study, masks = book.Study(given, "cw20"), Masks.solve(given)
 main, shares = study.setting("cw20-v1", "matched"), masks.trainable_shares()
-ssde, groups = main.find("ssde"), study.finished(main)
+ssde, groups = main.find(study.ssde), study.finished(main)
 
 
 def by_pass(group):
@@ -50,8 +53,8 @@ if ssde:
         f"P is {first.text()} on the first ten and {second.text()} on the second {sentences.scale(main, ssde)}.",
     )
 book.answer(
-    sentences.against_ssde(main, "cotasp"),
-    sentences.against_ssde(main, "packnet"),
+    sentences.against_ssde(main, "cotasp", study.ssde),
+    sentences.against_ssde(main, "packnet", study.ssde),
     (
         f"By its last task, SSDE has {'little' if shares[-1, 1:-1].mean() < 0.2 else 'room'} left to train.",
         f"That task can train {shares[-1, 1:-1].mean():.1%} of its hidden weights, {shares[-1, 0]:.1%} of its first "

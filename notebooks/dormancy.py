@@ -8,6 +8,9 @@
 
 # %% [markdown]
 # # What a failed policy ignores
+#
+# > The runs marked `cw10-mw3` are on [stand-ins for the paper's tasks](../differences.md#the-stand-in-tasks), which have three
+# > known faults. They say little about the order of the methods, and decide no claim.
 
 # %% tags=["parameters", "remove-cell"]
 preset = None  # None takes the experiment's own
@@ -32,7 +35,7 @@ from ssde.nn.features import features
 
 study = book.Study(book.check_parameters(globals()), "dormancy")
 cases = {}  # by what they were trained under, the main comparison first
-for setting in study.settings:
+for setting in sorted(study.settings, key=lambda each: each is not study.setting("cw10-v1", "matched")):
     for case in sorted(stick_pull.cases(setting), key=lambda case: bool(case.run.config["changes"])):
         cases.setdefault(", ".join([str(setting), *case.departures]), []).append(case)
 found = [finding for setting in study.settings for finding in stick_pull.findings(setting)]
@@ -102,7 +105,7 @@ if cases:
 
 # %% tags=["remove-input"]
 if first := next(
-    ((s, case) for s, each in cases.items() for case in each if case.run.config["method"] == "ssde"), None
+    ((s, case) for s, each in cases.items() for case in each if case.run.config["method"] == study.ssde), None
 ):
     setting, case = first
     policy, tau, about = case.policy, case.run.config["options"]["tau"], f"{setting}, seed {case.run.config['seed']}"

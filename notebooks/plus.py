@@ -8,6 +8,9 @@
 
 # %% [markdown]
 # # Can SSDE be made better?
+#
+# > The runs marked `cw10-mw3` are on [stand-ins for the paper's tasks](../differences.md#the-stand-in-tasks), which have three
+# > known faults. They say little about the order of the methods, and decide no claim.
 
 # %% tags=["parameters", "remove-cell"]
 preset = None  # None takes the experiment's own
@@ -26,10 +29,10 @@ from ssde.book import plus
 
 parameters = book.check_parameters(globals())
 study = book.Study(parameters, "plus")
-main, hard = study.setting("cw10-v1", "matched"), study.setting("reset-distill-hard", "matched")
+main, hard = study.setting("cw10-mw3", "matched"), study.setting("reset-distill-hard", "matched")
 found = plus.outcome(main)
 stored = parameters.model_copy(update={"train": False})
-methods, variants = (book.Study(stored, name).setting("cw10-v1", "matched") for name in ("advice", "critic"))
+methods, variants = (book.Study(stored, name).setting("cw10-mw3", "matched") for name in ("advice", "critic"))
 others = {
     "SSDE with the warm-up alone": variants.find("ssde", {"ssde.explore_with_earlier": True}),
     "SSDE as released": methods.find("ssde-released"),
@@ -127,7 +130,7 @@ if warning := plus.on_the_ceiling(hard):
 
 # %% tags=["remove-input"]
 tuning = book.Study(parameters.model_copy(update={"seeds": None, "train": False}), "plus_tuning")
-tried = tuning.setting("cw10-v1", "matched")
+tried = tuning.setting("cw10-mw3", "matched")
 if tried.groups:
     hours = sum(run.record["cpu_seconds"] for run in tuning.runs) / 3600
     title = f"{len(tuning.runs)} tuning runs, in {hours:.1f} hours of one core: {tried}"

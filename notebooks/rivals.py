@@ -8,6 +8,9 @@
 
 # %% [markdown]
 # # Four later rivals
+#
+# > The runs marked `cw10-mw3` are on [stand-ins for the paper's tasks](../differences.md#the-stand-in-tasks), which have three
+# > known faults. They say little about the order of the methods, and decide no claim.
 
 # %% tags=["parameters", "remove-cell"]
 preset = None  # None takes the experiment's own
@@ -24,7 +27,7 @@ from ssde.analysis.plots.comparisons import seed_dots
 from ssde.book import sentences
 
 study = book.Study(book.check_parameters(globals()), "rivals")
-main = study.setting("cw10-v1", "matched")
+main = study.setting("cw10-mw3", "matched")
 ssde, later = main.find("ssde"), {NAMES[method]: main.find(method) for method in LATER}
 book.answer(*(sentences.against_ssde(main, method) for method in LATER))
 

@@ -8,6 +8,9 @@
 
 # %% [markdown]
 # # Are beta and tau well chosen?
+#
+# > The runs marked `cw10-mw3` are on [stand-ins for the paper's tasks](../differences.md#the-stand-in-tasks), which have three
+# > known faults. They say little about the order of the methods, and decide no claim.
 
 # %% tags=["parameters", "remove-cell"]
 betas = None  # None takes the experiment's own values
@@ -40,7 +43,7 @@ book.answer(
 
 
 def show_table(name, title):
-    groups = dict.fromkeys(study.paper.along(name, main.sequence)) | study.along(main, "ssde", name)
+    groups = dict.fromkeys(study.paper.along(name, main.sequence)) | study.along(main, study.ssde, name)
     labelled = {f"SSDE {name}={value}": groups[value] for value in sorted(groups)}
     book.show(study.scores(main, labelled, title, "P", "AUC"))
 
@@ -54,7 +57,7 @@ def show_table(name, title):
 
 # %% tags=["remove-input"]
 for name in ("beta", "tau"):
-    if finished := {value: group for value, group in study.along(main, "ssde", name).items() if group}:
+    if finished := {value: group for value, group in study.along(main, study.ssde, name).items() if group}:
         book.picture(
             along_option(name, finished, study.paper.along(name, main.sequence), str(main)),
             f"sensitivity-{main.sequence}-{name}",
@@ -87,8 +90,8 @@ book.verdicts(found, 12, seeds=study.seeds())
 # ## Why it comes out so
 
 # %% tags=["remove-input"]
-by_beta, by_tau = (main.along("ssde", f"ssde.{name}") for name in ("beta", "tau"))
-if (default := main.find("ssde")) and len(by_beta) > 1 and len(by_tau) > 1:
+by_beta, by_tau = (main.along(study.ssde, f"ssde.{name}") for name in ("beta", "tau"))
+if (default := main.find(study.ssde)) and len(by_beta) > 1 and len(by_tau) > 1:
     rest = [group for group in (*by_beta.values(), *by_tau.values()) if group is not default]
     ours, *theirs = (metrics.performance(group).per_seed for group in (default, *rest))
     adjusted = intervals.holm([intervals.infer(np.subtract, ours, each).p for each in theirs])

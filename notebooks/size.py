@@ -8,6 +8,9 @@
 
 # %% [markdown]
 # # What does a parameter buy?
+#
+# > The runs marked `cw10-mw3` are on [stand-ins for the paper's tasks](../differences.md#the-stand-in-tasks), which have three
+# > known faults. They say little about the order of the methods, and decide no claim.
 
 # %% tags=["parameters", "remove-cell"]
 preset = None  # None takes the experiment's own
@@ -24,7 +27,7 @@ from ssde.analysis.plots.comparisons import along_size
 from ssde.book import sentences
 
 study = book.Study(book.check_parameters(globals()), "size")
-main = study.setting("cw10-v1", "matched")
+main = study.setting("cw10-mw3", "matched")
 widths = {"ssde": "sac.sparse_width", "packnet": "sac.dense_width", "single-task": "sac.dense_width"}
 sizes = {method: main.along(method, widths.get(method, "sac.dense_width")) for method in (*widths, *LATER)}
 sizes = {method: groups for method, groups in sizes.items() if groups}

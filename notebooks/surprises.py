@@ -8,6 +8,9 @@
 
 # %% [markdown]
 # # Where we end far from the paper
+#
+# > The runs marked `cw10-mw3` are on [stand-ins for the paper's tasks](../differences.md#the-stand-in-tasks), which have three
+# > known faults. They say little about the order of the methods, and decide no claim.
 
 # %% tags=["parameters", "remove-cell"]
 preset = None  # None takes the experiment's own
@@ -29,7 +32,7 @@ from ssde.book import sentences
 
 given = book.check_parameters(globals())
 study, table_3 = book.Study(given, "surprises"), book.Study(given.model_copy(update={"train": False}), "cw10", "cw20")
-checks, main = (each.setting("cw10-v1", "matched") for each in (study, table_3))
+checks, main = (each.setting("cw10-mw3", "matched") for each in (study, table_3))
 far, point = {}, None
 if order := ranking(main, study.paper):
     far = {NAMES[method]: main.find(method) for method in order.far}
@@ -60,7 +63,7 @@ def check(method):
 
 
 # %% [markdown]
-# Our success rates need not equal the paper's. But at [our budget](calibration.ipynb) a fresh agent does about as well
+# Our success rates need not equal the paper's. But at our budget a fresh agent does about as well
 # as Continual World's, so a wide gap could be a fault of ours. For each one we read the method's curves, and its code
 # against its published settings. We found no fault. This chapter says what we found instead.
 
@@ -130,7 +133,7 @@ if pair := check("vcl"):
 # ## Reservoir and MTL: our rewards are more alike
 #
 # Both train one critic on many tasks at once. Continual World's rewards run from about -1 to thousands, so a task that
-# is going well can drown out the rest. Below the `paper` preset we [take their logarithm](../guide/presets.md), which
+# is going well can drown out the rest. On the stand-in tasks we [take their logarithm](../guide/presets.md), which
 # narrows that range. If that is the reason, PopArt, which rescales each task's values, should have little left to add.
 
 # %% tags=["remove-input"]
@@ -196,7 +199,7 @@ else:
 # change is the success on twenty tasks minus that on ten.
 
 # %% tags=["remove-input"]
-twenty = table_3.setting("cw20-v1", "matched")
+twenty = table_3.setting("cw20-mw3", "matched")
 
 
 def paper_success(method, setting):

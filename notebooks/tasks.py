@@ -9,7 +9,8 @@
 # %% [markdown]
 # # Tasks and settings
 #
-# Continual World's CW10 is ten Meta-World tasks for one robot arm. An action moves the hand and the gripper. An episode
+# Continual World's CW10 is ten tasks for one robot arm, which we have [rebuilt on today's
+# MuJoCo](../guide/continual-world.md). An action moves the hand and the gripper. An episode
 # lasts 200 steps, with a new start and a new, visible goal each time. It counts as a success if the task's flag is on
 # at any step.
 #
@@ -17,7 +18,7 @@
 
 # %% tags=["parameters", "remove-cell"]
 seed = 0  # of the scenes
-sequence = "cw10"
+sequence = "cw10-v1"
 
 # %% tags=["remove-input"]
 from ssde import book
@@ -44,8 +45,9 @@ book.Table([["position", "task", "description"], *rows], "Table 11")
 # %% [markdown]
 # ## Sequences
 #
-# `cw10-v1` has the ten tasks under the rewards that most of the paper uses, and `cw10` under Meta-World's later ones,
-# v2. `cw20-v1` and `cw20` go through them twice. `cw3` and `easy10` are ours: they hold tasks that are learned in
+# `cw10-v1` has the paper's ten tasks, and `cw10` their successors in Meta-World 3, with its later rewards, v2. `cw20-v1`
+# and `cw20` go through them twice. A name that ends in `-mw3` has [stand-ins](../differences.md#the-stand-in-tasks) for
+# the paper's tasks. `cw3` and `easy10` are ours: they hold tasks of Meta-World 3 that are learned in
 # seconds, and `easy10` fills the network as CW10 does.
 
 # %% tags=["remove-input"]
@@ -58,7 +60,7 @@ book.Table([["sequence", "benchmark", "length", "tasks"], *rows], "Every built-i
 # ## Table 5: hyper-parameters
 #
 # The `paper` column is the paper's Table 5, and follows the authors' release where that table is silent. The others are
-# our smaller [presets](../guide/presets.md). The values are those for v2 rewards, and `--set NAME=VALUE` changes any
+# our smaller [presets](../guide/presets.md). The values are those for Continual World's tasks, and `--set NAME=VALUE` changes any
 # row.
 
 # %% tags=["remove-input"]

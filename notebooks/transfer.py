@@ -8,6 +8,9 @@
 
 # %% [markdown]
 # # Do earlier tasks help later ones?
+#
+# > The runs marked `cw10-mw3` are on [stand-ins for the paper's tasks](../differences.md#the-stand-in-tasks), which have three
+# > known faults. They say little about the order of the methods, and decide no claim.
 
 # %% tags=["parameters", "remove-cell"]
 preset = None  # None takes the experiment's own
@@ -27,7 +30,7 @@ from ssde.book import sentences
 study = book.Study(book.check_parameters(globals()), "transfer")
 main, found = study.setting("cw10-v1", "matched"), claims.from_runs(study.settings, study.paper, [5])
 book.answer(
-    sentences.transfer(found, study),
+    sentences.transfer(found),
     sentences.claim(sentences.deciding(found, "5b"), "SSDE gains more from them than CoTASP does", "Its lead in FT is"),
 )
 
@@ -45,9 +48,9 @@ book.answer(
 # ## Figure 7: learning curves against a fresh agent
 
 # %% tags=["remove-input"]
-if setting := study.having("ssde", "single-task"):
-    for name, group in study.finished(setting, ["ssde", "cotasp"]).items():
-        if name in ("SSDE", "CoTASP"):
+if setting := study.having(study.ssde, "single-task"):
+    for name, group in study.finished(setting, [study.ssde, "cotasp"]).items():
+        if name in ("SSDE", "SSDE as released", "CoTASP"):
             book.picture(
                 curves.against_reference(group, setting.find("single-task")),
                 f"transfer-{group.config['method']}",

@@ -8,6 +8,9 @@
 
 # %% [markdown]
 # # How much of the network is used
+#
+# > The runs marked `cw10-mw3` are on [stand-ins for the paper's tasks](../differences.md#the-stand-in-tasks), which have three
+# > known faults. They say little about the order of the methods, and decide no claim.
 
 # %% tags=["parameters", "remove-cell"]
 seed = 0  # of the dictionaries
@@ -66,7 +69,7 @@ book.picture(
 # CoTASP trains its masks, so its utilization has to come from real runs, which have a smaller actor.
 
 # %% tags=["remove-input"]
-if setting := study.having("ssde", "cotasp"):
+if setting := study.having(study.ssde, "cotasp"):
     lines = [
         Line(f"{name} (n = {len(group.runs)})", group.logged("utilization"), colour(group.config["method"]))
         for name, group in study.finished(setting).items()

@@ -29,7 +29,7 @@ def keep(run: Run, folder: Path, task: str | None) -> None:
     if task:
         position = [task["env"] for task in run.config["tasks"]].index(task) + 1
         PolicyStore(folder).save(position, {position: run.policy(position, position)})
-    if task == stick_pull.TASK:
+    if task and task.endswith(stick_pull.TASK):
         np.savez_compressed(folder / stick_pull.STATES, observations=stick_pull.visited_states(run, position))
     for name in (*(f"{table}.csv" for table in TABLES), RECORD):
         shutil.copyfile(run.folder / name, folder / name)

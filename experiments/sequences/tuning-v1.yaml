@@ -1,3 +1,3 @@
-# For tuning: the first three tasks of CW10-v1 that independent agents learn at the `matched` preset.
+# For tuning on Meta-World 3: the first three tasks of CW10 that independent agents learn at `matched`.
 reward_version: v1
 tasks: [hammer, faucet-close, push-back]

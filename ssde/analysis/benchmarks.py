@@ -7,6 +7,7 @@ def bench_rows(record: dict[str, Any]) -> list[list[str]]:
     """A header, then each measurement with the times behind it."""
     kinds = {"ours_over_sbx": _peer_rows, "sweep_seconds": _sweep_rows, "collect_over_scan": _cheetah_rows}
     kinds |= {"run_over_other": _run_rows, "envpool_version": _envpool_rows, "resumes_exactly": _device_rows}
+    kinds |= {"step_over_physics": _task_rows}
     rows = next((rows for key, rows in kinds.items() if key in record), _core_rows)
     return [["measurement", "result", "from"], *rows(record)]
 
@@ -38,6 +39,17 @@ def _core_rows(record: dict[str, Any]) -> list[list[str]]:
             ratio("inference_wide_over_narrow"),
             against(inference, "compact", "narrow"),
         ],
+    ]
+
+
+def _task_rows(record: dict[str, Any]) -> list[list[str]]:
+    return [
+        [
+            f"a step of {task} over its physics",
+            f"{times['step'] / times['physics']:.2f} times",
+            f"{times['step'] * 1e6:.0f} against {times['physics'] * 1e6:.0f} microseconds",
+        ]
+        for task, times in record["by_task"].items()
     ]
 
 

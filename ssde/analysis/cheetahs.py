@@ -1,9 +1,10 @@
 """The Brax chapter's tables, and claims 14 and 15."""
 
 from collections.abc import Iterator, Mapping, Sequence
+from functools import partial
 
 from ssde.analysis import intervals, returns
-from ssde.analysis.claims import judged
+from ssde.analysis.claims import judged, on_ssde
 from ssde.analysis.groups import Group
 from ssde.analysis.paper import NAMES, Paper
 from ssde.analysis.setting import Setting
@@ -66,12 +67,10 @@ def speeds(groups: Mapping[str, Group]) -> Rows:
 
 
 def findings(settings: Sequence[Setting], paper: Paper) -> list[Finding]:
-    return [finding for setting in settings for finding in _findings(setting, paper)]
+    return [found for each in settings for found in on_ssde(partial(_findings, setting=each, paper=paper), each)]
 
 
-def _findings(setting: Setting, paper: Paper) -> Iterator[Finding]:
-    if not (ssde := setting.find("ssde")):
-        return
+def _findings(ssde: Group, setting: Setting, paper: Paper) -> Iterator[Finding]:
     for name, method in (("14a", "csp"), ("14b", "rewire")):
         if (rival := setting.find(method)) and (gap := returns.performance_difference(ssde, rival, setting.groups)):
             printed = paper.gap("ssde", method, "P", setting.sequence)

@@ -1,6 +1,7 @@
 """The claims, each judged by a rule from run records, masks or a benchmark. See `cheetahs` and `images` for more."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -9,9 +10,10 @@ from ssde.analysis import intervals, metrics, verdicts
 from ssde.analysis.cost import allocation_seconds, same_machine
 from ssde.analysis.groups import Group, comparable
 from ssde.analysis.intervals import Estimate, Inference
-from ssde.analysis.paper import ABLATIONS, FAMILIES, NAMES, Paper, Printed
+from ssde.analysis.paper import ABLATIONS, FAMILIES, NAMES, RELEASED, Paper, Printed
 from ssde.analysis.setting import Setting
 from ssde.analysis.verdicts import INCONCLUSIVE, NEEDS_GPU, NEEDS_SCALE, Finding, holds
+from ssde.records.freshness import STALE
 
 CLAIMS = {
     1: "SSDE does not forget",
@@ -61,8 +63,8 @@ PART_CLAIMS = {
 LETTERS = "abc"
 _ABLATED = {"10a": "SSDE w/o beta", "10b": "SSDE w/o dormant", "10c": "SSDE w/o fine-grained", "11": "SSDE w/ ReDo"}
 
-Rule = Callable[[Group, Setting, Paper], Iterator[Finding]]
-"""Judges a claim in one setting where SSDE was run. It yields nothing for a rival that was not."""
+Rule = Callable[..., Iterator[Finding]]
+"""Judges a claim from SSDE's group, its setting and the paper. It yields nothing for a rival that was not."""
 
 
 def part_name(found: Finding) -> str:
@@ -94,7 +96,21 @@ def judged(
         part, verdict = f"{part}, from runs of different code or data", INCONCLUSIVE
     paper = "above 0" if size is None else f"{size:.{digits}f}"
     judgement = finding(name, part, paper, estimate.text(digits), estimate.n, setting, verdict)
-    return judgement._replace(p=p, estimate=estimate, printed=size)
+    return _unless_stale(judgement._replace(p=p, estimate=estimate, printed=size), groups)
+
+
+def _unless_stale(found: Finding, groups: Sequence[Group]) -> Finding:
+    stale = any(group.freshness.state == STALE for group in groups)
+    return beside(found)._replace(stale=True) if stale else found
+
+
+def on_ssde(rule: Callable[[Group], Iterable[Finding]], setting: Setting) -> Iterator[Finding]:
+    """What `rule` finds for the authors' code, and then as evidence for SSDE as its paper prints it."""
+    if released := setting.find(RELEASED):
+        yield from (_unless_stale(found, [released]) for found in rule(released))
+    if printed := setting.find("ssde"):
+        for found in rule(printed):
+            yield _unless_stale(beside(found), [printed])._replace(part=f"{found.part}, as printed")
 
 
 def beside(found: Finding) -> Finding:
@@ -112,7 +128,9 @@ def _lead(name: str, label: str, ssde: Group, rival: Group, setting: Setting, pa
 
 
 def _no_forgetting(ssde: Group, setting: Setting, paper: Paper) -> Iterator[Finding]:
-    drifts = np.concatenate([run.diagnostic(f"{of}_drift")["value"] for run in ssde.runs for of in ("mean", "std")])
+    """The authors' code shares one standard deviation among all tasks, and scores the mean action alone."""
+    kept = ("mean",) if ssde.option("ssde.shared_std") else ("mean", "std")
+    drifts = np.concatenate([run.diagnostic(f"{of}_drift")["value"] for run in ssde.runs for of in kept])
     if len(drifts) and (forgetting := metrics.forgetting(ssde)):
         ours = f"{forgetting.estimate.text()}; outputs moved by {drifts.max():g}"
         verdict = holds(not drifts.any() and not forgetting.values.any())
@@ -122,7 +140,7 @@ def _no_forgetting(ssde: Group, setting: Setting, paper: Paper) -> Iterator[Find
 def _success_rate(ssde: Group, setting: Setting, paper: Paper) -> Iterator[Finding]:
     if printed := paper.find("ssde", "P", setting.sequence):
         ours, verdict = metrics.performance(ssde).estimate, NEEDS_SCALE
-        if setting.preset == "paper":
+        if setting.preset in ("full", "paper"):
             highest = ours.value if ours.high is None else ours.high
             verdict = holds(highest >= printed.value - 1e-9) if ours.n >= verdicts.FEWEST_SEEDS else INCONCLUSIVE
         text = ours.text(verdicts.checkable_digits(ours, printed.value))
@@ -178,7 +196,7 @@ def _uses_more(ssde: Group, setting: Setting, paper: Paper) -> Iterator[Finding]
 def _ablation_rule(*names: str) -> Rule:
     def rule(ssde: Group, setting: Setting, paper: Paper) -> Iterator[Finding]:
         for name in names:
-            if variant := setting.find("ssde", ABLATIONS[_ABLATED[name]]):
+            if variant := setting.find(ssde.config["method"], ABLATIONS[_ABLATED[name]]):
                 yield from _lead(name, _ABLATED[name], ssde, variant, setting, paper)
 
     return rule
@@ -187,7 +205,8 @@ def _ablation_rule(*names: str) -> Rule:
 def _best_values(ssde: Group, setting: Setting, paper: Paper) -> Iterator[Finding]:
     """Against the mean of the other values: the best of several noisy means would be too high."""
     for name, option in (("12a", "beta"), ("12b", "tau")):
-        others = {value: group for value, group in setting.along("ssde", f"ssde.{option}").items() if group is not ssde}
+        tried = setting.along(ssde.config["method"], f"ssde.{option}")
+        others = {value: group for value, group in tried.items() if group is not ssde}
         if not others:
             continue
         groups, labels = [ssde, *others.values()], [f"SSDE {option}={value}" for value in others]
@@ -219,8 +238,8 @@ RULES: dict[int, Rule] = {
 
 def from_runs(settings: Sequence[Setting], paper: Paper, claims: Iterable[int] = RULES) -> list[Finding]:
     """Each claim's figures in every setting where it was run. `verdicts.decided` says which one counts."""
-    with_ssde = [(ssde, setting) for setting in settings if (ssde := setting.find("ssde"))]
-    return [found for claim in claims for ssde, setting in with_ssde for found in RULES[claim](ssde, setting, paper)]
+    rules = [(partial(RULES[claim], setting=each, paper=paper), each) for claim in claims for each in settings]
+    return [found for rule, setting in rules for found in on_ssde(rule, setting)]
 
 
 def printed_effects(paper: Paper, sequence: str) -> dict[str, float]:

@@ -40,6 +40,11 @@ NAMES = {
 }
 """Up to SSDE, in the order of its Table 3."""
 
+RELEASED = "ssde-released"
+"""The paper's numbers came from its authors' code, so this is the method that its claims are judged on."""
+_PRINTED_AS: dict[str | None, str] = {"cw10": "cw10-v2", "cw10-mw3": "cw10-v1", "cw20-mw3": "cw20-v1"}
+"""The paper's name for the tasks that a sequence stands in for."""
+
 TABLE_3 = tuple(NAMES)[: list(NAMES).index("ssde") + 1]
 
 LATER = ("reset-distill", "progressive", "componet", "recall")
@@ -85,8 +90,8 @@ class Paper:
 
     def find(self, method: str, metric: str, sequence: str | None = None) -> Printed | None:
         """The figure for the tasks and rewards of `sequence`, or for any. `method` is our name or the paper's."""
-        wanted = NAMES.get(method, method), metric
-        benchmark = "cw10-v2" if sequence == "cw10" else sequence
+        wanted = NAMES.get(method, method).replace(NAMES[RELEASED], NAMES["ssde"]), metric.replace("cw:", "")
+        benchmark = _PRINTED_AS.get(sequence, sequence)
         for row in self._rows:
             if (row["method"], row["metric"]) == wanted and benchmark in (None, row["benchmark"]):
                 return Printed(row["value"], None if pd.isna(row["spread"]) else row["spread"], row["benchmark"])

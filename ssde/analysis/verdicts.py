@@ -46,6 +46,8 @@ class Finding(NamedTuple):
     """The paper's figure for the same tasks, if it has one."""
     rival: str = ""
     """The paper's name for the method that SSDE's success is compared with."""
+    stale: bool = False
+    """Today's code would not give its runs again. It is then evidence, and never held against a verdict."""
 
     @property
     def name(self) -> str:
@@ -129,7 +131,7 @@ def survive_holm(findings: Iterable[Finding]) -> list[str]:
 
 
 def disagreements(findings: Iterable[Finding]) -> list[Finding]:
-    """The evidence that is decisive, and on another side than its claim's verdict."""
+    """The fresh evidence that is decisive, and on another side than its claim's verdict."""
     findings = list(findings)
     sides = {each.name: each.side for each in findings if not each.evidence}
-    return [each for each in findings if each.evidence and each.side not in (0, sides.get(each.name, each.side))]
+    return [each for each in findings if not each.stale and each.side not in (0, sides.get(each.name, each.side))]

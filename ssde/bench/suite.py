@@ -10,6 +10,7 @@ from threadpoolctl import threadpool_limits
 
 from ssde.allocation.masks import AllocationOptions, allocate
 from ssde.bench.cheetahs import measure_cheetahs
+from ssde.bench.continual_world import measure_tasks
 from ssde.bench.device_check import check_device
 from ssde.bench.learner import measure_updates
 from ssde.bench.peer import measure_peer
@@ -32,11 +33,14 @@ def bench(say: Say, what: str = "core", device: str = "cpu", against: Path | Non
     if what == "sweep":
         say("Timing one worker, then two, then a report")
         return measure_sweeps() | {"provenance": provenance("cpu")}
-    if hasattr(os, "sched_setaffinity") and (device == "cpu" or what in ("run", "envpool")):
+    if hasattr(os, "sched_setaffinity") and (device == "cpu" or what in ("run", "tasks", "envpool")):
         os.sched_setaffinity(0, {usable_cores()[-1]})
     if what == "run":
         say("Timing two whole runs side by side, for about four minutes")
         return measure_whole_run(against) | {"provenance": provenance("cpu")}
+    if what == "tasks":
+        say("Timing the steps of Continual World's tasks")
+        return measure_tasks() | {"provenance": provenance("cpu")}
     if what == "envpool":
         say("Timing the ten tasks' steps")
         steps = measure_steps(list(CW10), with_envpool=True)

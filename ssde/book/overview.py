@@ -14,7 +14,6 @@ from ssde.book import places, sentences, stick_pull
 from ssde.book.display import Table
 from ssde.book.live_masks import Masks
 from ssde.book.parameters import Parameters
-from ssde.book.scale import Scale
 from ssde.book.study import Study
 
 EXPERIMENTS = ("cw10", "cw20", "transfer", "utilization", "ablations", "sensitivity")
@@ -71,11 +70,11 @@ class Overview:
     """What the runs say of the SSDE paper."""
 
     def __init__(self, given: Parameters) -> None:
-        self.study = study = Study(given, *EXPERIMENTS)
+        self.study = study = Study(given, *EXPERIMENTS, earlier=False)
         self._brax = Study(given, "brax")
         found = claims.from_runs(study.settings, study.paper, claims.RULES.keys() - {6}) + Masks.solve(given).findings()
         found += claims.from_runs(Study(given, "allocation_time").settings, study.paper, [6])  # runs for timing alone
-        for setting in Study(given, "dormancy").settings:
+        for setting in Study(given, "dormancy", earlier=False).settings:
             found += stick_pull.findings(setting)
         found += cheetahs.findings(self._brax.settings, study.paper)
         found += claims.on_width(width_benchmark(given.results), study.paper)
@@ -91,16 +90,14 @@ class Overview:
             sentences.forgetting(found, study),
             sentences.rivals(found),
             sentences.independent_agents(study),
-            sentences.transfer(found, study),
+            sentences.transfer(found),
             sentences.utilization(found),
         )
         return [point for point in points if point]
 
     def qualifications(self) -> list[sentences.Point]:
         """What a reader should know before trusting `points`."""
-        study, scale = self.study, Scale(self.study.parameters)
-        points = sentences.as_released(study), sentences.twenty_tasks(study), *scale.growth(), scale.shortfall()
-        return [point for point in points if point]
+        return [point] if (point := sentences.need_for_plasticity(self.study)) else []
 
     def figure(self) -> Figure:
         """A panel for the study's main setting, and one for each that stands in where that has no runs."""

@@ -1,14 +1,11 @@
 """Pictures of the robot, rendered live where that is possible and taken from `figures/` where it is not."""
 
 import io
-import warnings
 from collections.abc import Callable, Sequence
-from typing import Any
 
 import numpy as np
 from IPython.display import display
 from matplotlib.figure import Figure
-from metaworld.policies import ENV_POLICY_MAP
 
 from ssde.analysis.plots.photos import photo_grid
 from ssde.book import places
@@ -44,18 +41,15 @@ def show_policies(run: Run, name: str) -> None:
 
 
 def show_tasks(tasks: Sequence[str], seed: int, name: str) -> None:
-    """A frame of each task, part of the way through an episode of Meta-World's scripted expert."""
+    """A frame of each task, once the arm has come to rest."""
 
     def frame(task: str) -> np.ndarray:
-        expert: Any = ENV_POLICY_MAP[f"{task}-v3"]
-        act, env = expert().get_action, Filmed(make_env(task), 40)
-        with env, warnings.catch_warnings():
-            warnings.simplefilter("ignore")  # the experts warn that their actions will be clipped
-            roll_out(env, lambda observation: act(observation.copy()), np.random.default_rng(seed), 41)
+        with Filmed(make_env(task), 20) as env:
+            roll_out(env, lambda _: np.zeros(4), np.random.default_rng(seed), 21)
         return env.frames[-1]
 
     about = "The robot arm in each task's scene"
-    caption = "Each task, part of the way through an episode of Meta-World's scripted expert."
+    caption = "Each task, early in an episode. The green ball marks the goal."
     _show(lambda: photo_grid(list(map(frame, tasks)), tasks, COLUMNS), name, about, caption)
 
 

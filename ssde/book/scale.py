@@ -40,7 +40,7 @@ class Condition(NamedTuple):
 class Scale:
     def __init__(self, given: Parameters) -> None:
         self.study = study = Study(given, "scale")
-        main, longer = study.setting("cw10-v1", "matched"), study.setting("cw10-v1", "laptop")
+        main, longer = study.setting("cw10-mw3", "matched"), study.setting("cw10-mw3", "laptop")
         nearer = next(job.record["changes"] for job in study.jobs if "protocol.action_repeat" in job.record["changes"])
         self.base = Condition("the main comparison", main, {})
         self.others = [Condition("a longer budget", longer, {})] * (longer is not main)  # one `preset` may replace both
@@ -57,15 +57,10 @@ class Scale:
         )
 
     def points(self) -> Iterator[sentences.Point]:
-        for condition in self.others:
-            yield self._point(condition)[1]
-
-    def growth(self) -> list[sentences.Point]:
-        """Those of `points` in which a lead grows, for the front page."""
-        return [point for grows, point in map(self._point, self.others) if grows]
+        return map(self._point, self.others)
 
     def shortfall(self) -> sentences.Point | None:
-        """For the front page, if every step leaves SSDE's lead over CoTASP clearly below the paper's."""
+        """If every step leaves SSDE's lead over CoTASP clearly below the paper's."""
         printed = self.study.paper.gap("ssde", "cotasp", "P", self.base.setting.sequence)
         clauses = []
         for condition in self.others:
@@ -78,10 +73,10 @@ class Scale:
             f"SSDE's lead over CoTASP is {', and '.join(clauses)}.",
         )
 
-    def _point(self, condition: Condition) -> tuple[bool, sentences.Point]:
+    def _point(self, condition: Condition) -> sentences.Point:
         found = {name: change for rival, name in RIVALS.items() if (change := self.change(condition, rival))}
         if not found:
-            return False, (f"We have not yet tested whether SSDE's lead grows with {condition.name}.", "")
+            return f"We have not yet tested whether SSDE's lead grows with {condition.name}.", ""
         seeds = min(each.n for each in found.values())
         grown, shrunk = ([name for name, each in found.items() if each.side == side] for side in (1, -1))
         parts = [
@@ -89,9 +84,9 @@ class Scale:
         ]
         words = f"With {condition.name}, SSDE's lead {' and '.join(parts) or 'shows no clear change'}."
         if seeds < FEWEST_SEEDS:
-            grown, words = [], f"We have too few seeds to tell whether SSDE's lead grows with {condition.name}."
+            words = f"We have too few seeds to tell whether SSDE's lead grows with {condition.name}."
         numbers = sentences.listed(f"{each.text()} over {name}" for name, each in found.items())
-        return bool(grown), (
+        return (
             words,
             f"Its lead in final success changes by {numbers} {sentences.source_of(condition.setting, seeds)}.",
         )

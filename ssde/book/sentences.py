@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Sequence
 from itertools import groupby
 
-from ssde.analysis import claims, intervals, metrics
+from ssde.analysis import claims, metrics
 from ssde.analysis.groups import Group
 from ssde.analysis.intervals import Estimate
 from ssde.analysis.paper import NAMES, TABLE_3
@@ -15,6 +15,7 @@ from ssde.book.study import Study
 
 Point = tuple[str, str]
 """A plain sentence, and the numbers behind it."""
+FROZEN_FEATURES = {"l2.coefficient": 1e5}
 
 
 def listed(words: Iterable[str]) -> str:
@@ -87,7 +88,8 @@ def claim(found: Sequence[Finding], statement: str, opening: str, *labels: str) 
 
 def forgetting(findings: Iterable[Finding], study: Study) -> Point:
     (found,) = deciding(findings, "1")
-    words = f"Its actions on earlier tasks stay bit-identical {source_of(found.scale, found.seeds)}." * (found.side > 0)
+    words = f"Its mean actions on earlier tasks stay bit-identical {source_of(found.scale, found.seeds)}."
+    words *= found.side > 0
     if (setting := study.having("finetune")) and (plain := setting.find("finetune")):
         lost = metrics.forgetting(plain)
         assert lost
@@ -100,23 +102,16 @@ def rivals(findings: Iterable[Finding]) -> Point:
     return claim(deciding(findings, "3"), statement, "Its lead in final success is", *labels)
 
 
-def transfer(findings: Iterable[Finding], study: Study) -> Point:
-    """The paper's number came from its authors' code, so ours for that code follows."""
-    statement = "earlier tasks help SSDE as printed to learn later ones"
-    lead, numbers = claim(deciding(findings, "5a"), statement, "Its forward transfer, FT, is")
-    setting = study.having("ssde-released", "single-task")
-    released = setting.find("ssde-released") if setting else None
-    if setting and released and (gain := metrics.forward_transfer(released, setting.at_preset)):
-        numbers += f" With what its authors' code adds, FT is {gain.estimate.text()} "
-        numbers += f"{source_of(setting, gain.estimate.n)}."
-    return lead, numbers.strip()
+def transfer(findings: Iterable[Finding]) -> Point:
+    statement = "earlier tasks help SSDE to learn later ones"
+    return claim(deciding(findings, "5a"), statement, "Its forward transfer, FT, is")
 
 
 def independent_agents(study: Study) -> Point | None:
     """The paper makes no claim on this, but a separate network for each task is what a user would try first."""
-    if not (setting := study.having("ssde", "single-task")):
+    if not (setting := study.having(study.ssde, "single-task")):
         return None
-    ssde, apart = setting.find("ssde"), setting.find("single-task")
+    ssde, apart = setting.find(study.ssde), setting.find("single-task")
     assert ssde and apart
     gap = metrics.performance_difference(ssde, apart)
     size = ssde.logged("parameter_count")[:, -1].mean() / apart.logged("parameter_count")[:, -1].mean()
@@ -127,26 +122,23 @@ def independent_agents(study: Study) -> Point | None:
     )
 
 
-def as_released(study: Study) -> Point | None:
-    """The paper's numbers came from its authors' code, so the main comparisons are also given for that."""
-    if not (setting := study.having("ssde-released", "cotasp", "packnet")):
+def need_for_plasticity(study: Study) -> Point | None:
+    """The control that says whether the main setting can see what SSDE is for."""
+    setting = study.setting(*places.deciding_settings()["3"])
+    frozen, fresh = setting.find("l2", FROZEN_FEATURES), setting.find("single-task")
+    if not (frozen and fresh):
         return None
-    groups = [group for name in ("ssde-released", "cotasp", "packnet") if (group := setting.find(name))]
-    ours, *others = (metrics.performance(group).per_seed for group in groups)
-    cotasp, packnet = (intervals.difference(ours, theirs).text() for theirs in others)
-    return (
-        "The verdicts are on SSDE as its paper prints it, and its authors' code does more.",
-        f"With those additions, its lead in final success is {cotasp} over CoTASP and {packnet} over PackNet "
-        f"{scale(setting, *groups)}.",
+    gap = metrics.performance_difference(fresh, frozen)
+    words = (
+        "These runs show that a new task needs new features."
+        if gap.side > 0
+        else "These runs do not show that a new task needs new features, so a tie in them is no evidence against SSDE."
     )
-
-
-def twenty_tasks(study: Study) -> Point | None:
-    """The comparison of `rivals` on the longer sequence, where it decides no claim."""
-    found = claims.from_runs([study.setting("cw20-v1", "matched")], study.paper, [3])
-    leads = [each for each in found if not each.evidence and each.verdict != NOT_RUN]
-    labels = [f"over {each.rival}" for each in leads]
-    return claim(leads, "SSDE beats its closest rivals on twenty tasks", "Its lead is", *labels) if leads else None
+    return (
+        words,
+        "A network that keeps the first task's features, and trains only a head for each later one, trails separate "
+        f"networks by {gap.text()} {scale(setting, frozen, fresh)}.",
+    )
 
 
 def agreement(order: Ranking) -> str:
@@ -167,8 +159,8 @@ def utilization(findings: Iterable[Finding]) -> Point:
     )
 
 
-def against_ssde(setting: Setting, method: str) -> Point:
-    ssde, rival, name = setting.find("ssde"), setting.find(method), NAMES[method]
+def against_ssde(setting: Setting, method: str, variant: str = "ssde") -> Point:
+    ssde, rival, name = setting.find(variant), setting.find(method), NAMES[method]
     if not (ssde and rival):
         return f"We have not yet compared {name} with SSDE.", ""
     gap = metrics.performance_difference(rival, ssde)

@@ -15,7 +15,7 @@ ADDRESS_VARIABLE = "SSDE_REPOSITORY"
 ARCHIVE = "ssde-source.tar.gz"
 SOURCE = (
     *(".ci", ".github", "book", "examples", "experiments", "figures", "notebooks", "results", "ssde", "tests", "tools"),
-    *(".gitignore", "CITATION.cff", "LICENSE", "Makefile", "README.md"),
+    *(".gitignore", "CHANGELOG.md", "CITATION.cff", "LICENSE", "Makefile", "README.md"),
     *("_config.yml", "conftest.py", "environment.yml", "pyproject.toml", "requirements.lock"),
 )
 """Listed, so that a user's runs and data are never published."""

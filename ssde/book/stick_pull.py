@@ -8,12 +8,14 @@ from typing import NamedTuple
 import numpy as np
 
 from ssde.analysis import claims
+from ssde.analysis.groups import Group
 from ssde.analysis.sensitivity import GROUPS, input_sensitivity
 from ssde.analysis.setting import Setting
 from ssde.analysis.verdicts import Finding
 from ssde.files import read_arrays
 from ssde.nn.policy import Policy
 from ssde.records.run import Run
+from ssde.tasks.continual_world import PREFIX
 from ssde.training.rollout import rollout
 
 TASK = "stick-pull"
@@ -62,16 +64,19 @@ def visited_states(run: Run, position: int) -> np.ndarray:
 def cases(setting: Setting) -> Iterator[Case]:
     """Every stick-pull policy of the setting, as it was when its training ended."""
     for group in setting.groups:
-        if TASK in group.tasks:
-            position = group.tasks.index(TASK) + 1
+        if TASK in (tasks := [task.removeprefix(PREFIX) for task in group.tasks]):
+            position = tasks.index(TASK) + 1
             for run, success in zip(group.runs, group.scores.own[:, position - 1], strict=True):
                 yield Case(run, position, success, run.policy(position, position), visited_states(run, position))
 
 
 def findings(setting: Setting) -> list[Finding]:
     """Claim 13, from SSDE's own seeds: they are all sparse, and were trained equally long."""
-    shares: dict[bool, list[float]] = {True: [], False: []}
-    ssde = setting.find("ssde")
-    for case in cases(replace(setting, groups=(ssde,) if ssde else ())):
-        shares[case.succeeded].append(case.shares[GROUPS.index("goal")])
-    return claims.on_goal_sensitivity(shares[True], shares[False], setting)
+
+    def rule(ssde: Group) -> list[Finding]:
+        shares: dict[bool, list[float]] = {True: [], False: []}
+        for case in cases(replace(setting, groups=(ssde,))):
+            shares[case.succeeded].append(case.shares[GROUPS.index("goal")])
+        return claims.on_goal_sensitivity(shares[True], shares[False], setting)
+
+    return list(claims.on_ssde(rule, setting))

@@ -11,8 +11,7 @@ from IPython.display import clear_output, display
 
 from ssde.analysis import tables
 from ssde.analysis.groups import Group
-from ssde.analysis.intervals import FEWEST_SEEDS
-from ssde.analysis.paper import NAMES, display_name
+from ssde.analysis.paper import NAMES, RELEASED, display_name
 from ssde.analysis.setting import Setting, sort_into_settings
 from ssde.book import places
 from ssde.book.display import Table, Text
@@ -28,13 +27,25 @@ from ssde.runs.sweep import choose_cores, outstanding, run_locally
 
 
 class Study:
-    """The runs of the named files in `experiments/`, under a notebook's parameters."""
+    """The runs of the named files in `experiments/`, under a notebook's parameters.
 
-    def __init__(self, parameters: Parameters, *experiments: str, grid: Mapping[str, Any] | None = None) -> None:
+    A file of the same name in `experiments/earlier/` lists runs on Meta-World 3's scenes. With `earlier`, and the
+    book's own parameters, those are shown in place of the runs on the paper's tasks.
+    """
+
+    def __init__(
+        self, parameters: Parameters, *experiments: str, grid: Mapping[str, Any] | None = None, earlier: bool = True
+    ) -> None:
         self.parameters, self.experiments, self.paper = parameters, experiments, places.paper()
         changed = {option: values for option, values in (grid or {}).items() if values is not None}
         files = [places.root() / "experiments" / f"{name}.yaml" for name in experiments]
         given = parameters.preset, parameters.seeds, changed, parameters.data
+        is_the_book = not (any(given[:3]) or parameters.train) and parameters.results == places.root() / "results"
+        kept = [old for file in files if (old := file.parent / "earlier" / file.name).exists()]
+        self.earlier = bool(earlier and is_the_book and kept)
+        self.ssde = "ssde" if self.earlier else RELEASED
+        """The method whose variants were run."""
+        files += kept * self.earlier
         asked = [job for file in files for job in read_experiment(file, *given)]
         self.jobs = list({job.folder: job for job in asked}.values())
         if parameters.train:
@@ -52,22 +63,21 @@ class Study:
 
     def setting(self, sequence: str, preset: str) -> Setting:
         """The runs, if there are any, for one of the paper's tables. The parameter `preset` replaces this one."""
-        wanted = sequence, self.parameters.preset or preset
+        wanted = sequence.replace("-v1", "-mw3") if self.earlier else sequence, self.parameters.preset or preset
         return next(
             (each for each in self.settings if (each.sequence, each.preset) == wanted), Setting(*wanted, (), ())
         )
 
     def others(self, *shown: Setting) -> list[Setting]:
         """The remaining settings that have runs."""
-        return [each for each in self.settings if each not in shown and (each.groups or self._own_in(each))]
+        rest = [each for each in self.settings if not (self.earlier and each.sequence.endswith("-v1"))]
+        return [each for each in rest if each not in shown and (each.groups or self._own_in(each))]
 
     def having(self, *methods: str) -> Setting | None:
         """The setting that a sentence on these methods speaks of: the study's main one, or that with most seeds."""
         main = self.setting(*places.deciding_settings()["1"])
         seeds = [min(len(g.runs) if (g := each.find(method)) else 0 for method in methods) for each in self.settings]
-        ranked = [
-            ((each is main and n >= FEWEST_SEEDS, n), each) for each, n in zip(self.settings, seeds, strict=True) if n
-        ]
+        ranked = [((each is main, n), each) for each, n in zip(self.settings, seeds, strict=True) if n]
         return max(ranked, key=lambda pair: pair[0])[1] if ranked else None
 
     def seeds(self, *settings: Setting, scored: bool = True, logged: Sequence[str] = ()) -> pd.DataFrame:

@@ -13,9 +13,10 @@ TERMS = {
     "AUC": (_METRICS, "the mean height of the learning curves"),
     "earlier code": (
         "../guide/records.html#fresh-stale-and-unknown",
-        "made before runs recorded their code's revision",
+        "today's code may not give these runs again",
     ),
-    "cw10-v1": (_SEQUENCES, "the paper's ten tasks, under its main rewards"),
+    "cw10-v1": (_SEQUENCES, "the paper's ten tasks"),
+    "cw10-mw3": ("../differences.html#the-stand-in-tasks", "stand-ins for the paper's ten tasks, with known faults"),
     "cw10": (_SEQUENCES, "the paper's ten tasks, under the later v2 rewards"),
     "easy10": (_SEQUENCES, "ten easier tasks, chosen by us"),
     "cw3": (_SEQUENCES, "three easy tasks"),

@@ -149,9 +149,10 @@ def make_parser() -> argparse.ArgumentParser:
     bench.add_argument(
         "what",
         nargs="?",
-        choices=("core", "peer", "sweep", "brax", "run", "envpool", "device"),
+        choices=("core", "tasks", "peer", "sweep", "brax", "run", "envpool", "device"),
         default="core",
-        help="the learner and simulator on one core (the default); against SBX; two workers; Brax; "
+        help="the learner and simulator on one core (the default); a step against its physics; "
+        "against SBX; two workers; Brax; "
         "a whole run against another version's; the simulator against EnvPool's; "
         "or whether runs learn and resume on --device",
     )

@@ -44,7 +44,7 @@ _LAPTOP: Values = _LEAN | {
     "evaluation.final_episodes": 50,
 }
 
-_FEWER_EPISODES: Values = {"evaluation.episodes": 5, "evaluation.final_episodes": 30}
+_MATCHED: Values = _LAPTOP | {"evaluation.episodes": 5, "evaluation.final_episodes": 30}
 
 PRESETS: dict[str, Values] = {
     "smoke": _LEAN
@@ -61,21 +61,20 @@ PRESETS: dict[str, Values] = {
         "evaluation.final_episodes": 2,
     },
     "quick": _LEAN | {"steps_per_task": 24_000, "eval_every": 1_200, "protocol.warmup": 0.05, "evaluation.episodes": 5},
-    "matched": _LAPTOP | _FEWER_EPISODES | {"steps_per_task": 104_000, "eval_every": 5_200},
+    "matched": _MATCHED | {"steps_per_task": 104_000, "eval_every": 5_200},
     "laptop": _LAPTOP,
-    "full": _LAPTOP | _FEWER_EPISODES | {"steps_per_task": 1_000_000, "eval_every": 50_000},
+    "full": _MATCHED | {"steps_per_task": 1_000_000, "eval_every": 50_000},
     "paper": {"steps_per_task": 1_000_000, "eval_every": 50_000},
 }
 
-METHOD_OPTIONS: dict[str, Values] = {
-    "matched": {"l2.coefficient": 0.1, "ewc.coefficient": 1e4, "vcl.coefficient": 1e-5, "clonex.coefficient": 0.01}
-}
+_SEARCHED: Values = {"l2.coefficient": 0.1, "ewc.coefficient": 1e4, "vcl.coefficient": 1e-5, "clonex.coefficient": 0.01}
+METHOD_OPTIONS: dict[str, Values] = {"matched": _SEARCHED, "full": _SEARCHED}
 """Where a preset replaces a method's default: the winners of `experiments/coefficients_matched.yaml`."""
 
 PURPOSES = {
     "smoke": "tests; seconds a run, and never a result",
-    "quick": "a first run and wide comparisons; about half a minute a task",
-    "matched": "comparing methods: laptop's learner, stopped where CW10-v1 is as hard for it as it was in the paper",
+    "quick": "a first run; about half a minute a task",
+    "matched": "comparing methods: stopped where CW10-v1 is as hard for our learner as it was for Continual World's",
     "laptop": "the best success within half an hour of one core for CW10",
     "full": "matched's learner with the paper's million steps a task",
     "paper": "the paper's Table 5; for a GPU or a cluster",

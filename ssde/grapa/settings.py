@@ -108,6 +108,7 @@ PRESETS: dict[str, dict[str, Any]] = {
     "quick": _SHORT | {"data.train_per_class": 150, "data.test_per_class": 100},
     "matched": _LAPTOP,
     "laptop": _LAPTOP,
+    "full": _LAPTOP,
     "paper": {},
 }
 

@@ -14,6 +14,7 @@ import pandas as pd
 from ssde.errors import UserError
 from ssde.files import damaged
 from ssde.nn.policy import Policy
+from ssde.records.migrate import upgraded
 from ssde.records.policy import PolicyStore
 from ssde.records.tables import TABLES, read_table
 
@@ -95,6 +96,7 @@ def load_run(folder: str | Path) -> Run:
         missing = {"status", "provenance", "rows", "tasks_finished", "steps"} - record.keys()
         if missing := missing | (_CONFIG_KEYS - record["config"].keys()):
             raise damaged(path, f"it lacks {', '.join(sorted(missing))}")
+        record = upgraded(record)
     except UserError:
         raise
     except (OSError, ValueError, KeyError, TypeError, AttributeError) as error:

@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from functools import partial
 from typing import TYPE_CHECKING, Any, NamedTuple
 
-from ssde.config.presets import PRESETS, Values
+from ssde.config.presets import METHOD_OPTIONS, PRESETS, Values
 from ssde.config.settings import Protocol, Sac
 from ssde.errors import UserError
 from ssde.tasks.collectors import Collector, GymCollector
@@ -61,6 +61,10 @@ class Benchmark(ABC):
         plain = {"protocol.action_repeat": 1, "protocol.features": "raw", "sac.reward_scale": 1.0}
         small = {} if preset == "paper" else {"sac.discount": 0.99, "sac.updates_per_decision": 0.5}
         return PRESETS[preset] | plain | small
+
+    def method_options(self, preset: str) -> Values:
+        """Where `preset` replaces a method's own default on this benchmark."""
+        return METHOD_OPTIONS.get(preset, {})
 
     def require(self) -> None:  # noqa: B027
         """Raise a `UserError` if its simulator is not installed."""

@@ -37,14 +37,10 @@ _LEARNER: Values = {
     "sac.reward_scale": 0.005,
     "sac.initial_temperature": 0.005,
 }
-_PRESETS: dict[str, Values] = {
-    "smoke": _LEARNER | {"sac.critic_layers": 1},
-    "quick": _LEARNER | {"steps_per_task": 80_000, "eval_every": 4_000},
-    "matched": _LEARNER | {"steps_per_task": 260_000, "eval_every": 13_000},
-    "laptop": _LEARNER | {"steps_per_task": 500_000, "eval_every": 25_000},
-    "full": _LEARNER,
-    "paper": {},
-}
+_STEPS = {"quick": 80_000, "matched": 260_000, "laptop": 500_000, "full": 1_000_000}
+"""These presets differ in nothing else. `experiments/calibration.yaml` chose `matched`'s."""
+COEFFICIENTS: Values = {}
+"""The winners of `experiments/coefficients_cw.yaml`, for every budget from `matched`'s up."""
 
 
 class ContinualWorld(Benchmark):
@@ -67,7 +63,12 @@ class ContinualWorld(Benchmark):
         return key
 
     def preset_values(self, preset: str) -> Values:
-        return PRESETS[preset] | _PRESETS[preset]
+        if steps := _STEPS.get(preset):
+            return PRESETS["matched"] | _LEARNER | {"steps_per_task": steps, "eval_every": steps // 20}
+        return PRESETS[preset] | (_LEARNER | {"sac.critic_layers": 1} if preset == "smoke" else {})
+
+    def method_options(self, preset: str) -> Values:
+        return COEFFICIENTS if preset in ("matched", "laptop", "full") else {}
 
     def sizes(self, tasks: Sequence[str]) -> Sizes:
         return Sizes(12, 4)

@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import Any, ClassVar
 
 from ssde.config.options import Schema, build_sections, by_name, changed, check_seed, flatten, table_of
-from ssde.config.presets import METHOD_OPTIONS, PRESETS, find_preset
+from ssde.config.presets import PRESETS, find_preset
 from ssde.config.run_settings import RunSettings
 from ssde.config.settings import SECTIONS, Budget
 from ssde.errors import UserError
@@ -98,9 +98,9 @@ class Config(BaseConfig):
         name, method = find_method(self.method)
 
         schema: Schema = {"": Budget, **SECTIONS, method.section: method.Options}
-        own = _options_of(method)
-        tuned = {key: value for key, value in METHOD_OPTIONS.get(preset, {}).items() if key in own}
-        base = find_benchmark(sequence.benchmark).preset_values(preset) | tuned | method.defaults
+        own, benchmark = _options_of(method), find_benchmark(sequence.benchmark)
+        tuned = {key: value for key, value in benchmark.method_options(preset).items() if key in own}
+        base = benchmark.preset_values(preset) | tuned | method.defaults
         asked = by_name(self.options)
         sections: dict[str, Any] = build_sections(schema, base | asked)
         usual, chosen = flatten(build_sections(schema, base)), flatten(sections)
@@ -128,11 +128,12 @@ class Config(BaseConfig):
         return plan
 
 
-def option_rows() -> list[list[str]]:
-    """A header, then every option with its value in each preset on Meta-World, and its meaning."""
+def option_rows(benchmark: str = "continual-world") -> list[list[str]]:
+    """A header, then every option with its value in each preset on the benchmark, and its meaning."""
     schema: Schema = {"": Budget, **SECTIONS}
     schema |= {kind.section: kind.Options for _, kind in map(find_method, METHODS)}
-    return table_of(schema, {name: values | METHOD_OPTIONS.get(name, {}) for name, values in PRESETS.items()})
+    suite = find_benchmark(benchmark)
+    return table_of(schema, {name: suite.preset_values(name) | suite.method_options(name) for name in PRESETS})
 
 
 def _options_of(method: type[Method]) -> set[str]:

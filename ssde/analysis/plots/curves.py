@@ -128,7 +128,7 @@ def against_published(group: Group, published: pd.DataFrame, budget: int, label:
     for index, axes in enumerate(panels):
         ours = _own_curve(group, index)
         _draw(axes, group, looks([group])[0], ours.set_axis(ours.index / ours.index[-1]))
-        theirs = published[published["task"] == group.tasks[index]]
+        theirs = published[published["task"] == group.tasks[index].removeprefix("cw:")]
         axes.plot(theirs["step"] / budget, theirs["success"], "o--", color=PAPER, markersize=3, label=label)
         axes.set(xlim=(0, 1), xticks=(0, 0.5, 1), xticklabels=("0", "0.5", "1"))
     legend_below(figure, 2)
