@@ -46,6 +46,7 @@ parts:
       - file: guide/presets
       - file: guide/notebooks
       - file: guide/sweeps
+      - file: guide/continual-world
       - file: guide/own-tasks
       - file: guide/own-method
       - file: guide/images

@@ -42,10 +42,13 @@ for point in overview.qualifications():
     book.show(book.Text(" ".join(point)))
 
 # %% [markdown]
-# **Our scale is smaller.** The paper trains each task for a million steps in a simulator from 2020; we train for a
-# fifth of that or less, with smaller networks, in today's. So we can test which method comes out ahead and why, but it
-# stays open whether the paper's success rates, and its leads, appear at [its full scale](scale.ipynb).
-# Our learner also seems to [need few new features](surprises.ipynb) for a new task, which would leave SSDE little to win.
+# **The study on the paper's own tasks has only begun.** Above, brackets are 90% intervals, and need three seeds. Our
+# learner is smaller than the paper's, and trains for [about a quarter of its steps](calibration.ipynb).
+#
+# **Most chapters still show runs on [stand-in tasks](../differences.md#the-stand-in-tasks), which do not test the order of
+# the methods.** They have three faults. Hammer's reward did not pay for driving the nail, and stick-pull's target is half
+# as wide. Their CoTASP was stronger than the one that the paper beat. And all methods that keep their tasks end about
+# level. Those runs decide no claim.
 #
 # ## One network, ten tasks
 #
@@ -59,8 +62,8 @@ animation.show()
 # ## The claims
 #
 # Code computes each verdict from the records of real runs, by [rules that were fixed
-# before the study](../guide/results.md#verdicts). A comparison with fewer than five seeds a side is inconclusive, whatever
-# its numbers. The seeds of [the study](../guide/sweeps.md#the-study) were fixed in advance too, and all have run.
+# before the study](../guide/results.md#verdicts), on SSDE as its authors' code has it. A comparison with fewer than five seeds a side is inconclusive, whatever
+# its numbers. The seeds of [the study](../guide/sweeps.md#the-study) were fixed in advance too.
 
 # %% tags=["remove-input"]
 book.show(overview.table())

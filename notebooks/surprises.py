@@ -82,8 +82,7 @@ if all(three := [main.find(method) for method in ("ssde", "ssde-released", "sing
         not any(intervals.difference(each, fresh).side for each in variants),
         f"A broken SSDE would likely end below fresh agents, which reach {final(three[2]).text()}. It ends level with "
         f"them: at {final(three[0]).text()} as printed, and {final(three[1]).text()} as released "
-        f"{sentences.scale(main, *three)}. So what is missing is the paper's gain, and we have not found why. A fault "
-        "that only stopped transfer between tasks would look the same.",
+        f"{sentences.scale(main, *three)}. So what is missing on these tasks is the paper's gain.",
     )
 else:
     book.not_run("SSDE and the fresh agents")

@@ -34,6 +34,7 @@ CASES: dict[str, Any] = {
         for name, section in (("clonex", "clonex"), ("reset-distill", "distill"), ("recall", "recall"))
     },
     "ssde-plus": ssde.Config("ssde", "cw3", "smoke", 0, _SHORT | {"ssde.guidance": 30, "ssde.guide_until": 0.9}),
+    "continual world": ssde.Config("finetune", "triplet3-v1", "smoke", 0, _SHORT),
     "v1 rewards": ssde.Config("finetune", FOLDER / "v1.yaml", "smoke", 0, _SHORT),
     "gym": ssde.Config(
         "finetune", FOLDER / "gym.yaml", "smoke", 0, {"steps_per_task": 80, "protocol.action_repeat": 2}

@@ -4,7 +4,7 @@ On the CPU that made the record, every score and every diagnostic but the timing
 otherwise, and training magnifies that until the repeat is in effect another seed. There, P may differ from the record's
 by as much as the stored seeds' best and worst do.
 
-python -m tools.repeat_runs results/cw10-v1/matched/ssde/seed0
+python -m tools.repeat_runs results/cw10-v1/matched/ssde-released/seed0
 """
 
 import sys

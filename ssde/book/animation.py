@@ -9,11 +9,13 @@ import numpy as np
 from IPython.display import display
 from PIL import Image, ImageDraw, ImageFont
 
+from ssde.analysis.paper import RELEASED
 from ssde.book import places
 from ssde.book.pictures import Caption
 from ssde.errors import UserError
 from ssde.files import replacing, write_text
 from ssde.records.run import Run
+from ssde.tasks.continual_world import PREFIX
 from ssde.training.rollout import rollout
 
 NAME = "ten-tasks"
@@ -23,9 +25,9 @@ COLUMNS, SIDE, LABEL = 5, 176, 20
 
 def film(run: Run, folder: Path) -> None:
     """Write the animation of each task's first evaluation episode, and beside it a note of the run that it shows."""
-    if run.config["method"] != "ssde":
+    if run.config["method"] not in ("ssde", RELEASED):
         raise UserError(f"The front page shows SSDE, and {run.folder} is a run of {run.config['method']}.")
-    tasks, films, solved = [task["env"] for task in run.config["tasks"]], [], []
+    tasks, films, solved = [task["env"].removeprefix(PREFIX) for task in run.config["tasks"]], [], []
     for position, task in enumerate(tasks, 1):
         (episode,), frames = rollout(run, position, film_every=FILM_EVERY)
         first = np.flatnonzero(episode.successes)[:1] * run.config["protocol"]["action_repeat"] // FILM_EVERY

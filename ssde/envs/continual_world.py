@@ -119,6 +119,6 @@ class ContinualWorld(gym.Env):
                 raise UserError(f"A draw is six finite numbers, the points u and v, not {chosen!r}.")
             return np.where(low == high, low, chosen).reshape(2, 3)
         while True:
-            points = self.np_random.uniform(low, high).reshape(2, 3)
+            points = np.reshape(self.np_random.uniform(low, high), (2, 3))
             if math.dist(*points[:, :2]) >= self.task.apart:
                 return points

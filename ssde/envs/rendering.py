@@ -1,5 +1,6 @@
 """Pictures of the robot. Nothing else in the package needs a display or a GL library."""
 
+import atexit
 import os
 import sys
 import warnings
@@ -29,6 +30,7 @@ def gl_context() -> Any:
             context.make_current()
     except Exception as error:
         raise UserError(f"Nothing here can render ({backend}: {error}). {_FIX}") from None
+    atexit.register(context.free)  # while its library is still loaded
     return context
 
 

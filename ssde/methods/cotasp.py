@@ -99,7 +99,7 @@ class CoTasp(Method):
         task, codes, start = context.task, self.codes.copy(), time.perf_counter()
         codes[task] = self._first_code(task)
         context.log("coding_seconds", time.perf_counter() - start)
-        units, used = codes[task] > 0, (codes[:task] > 0).any(axis=0)
+        units, used = codes[task] > 0, np.logical_or.reduce(codes[:task] > 0)
         width = max(padded_width(units), len(self.free[0].bias) if self.free else 0)  # it seldom recompiles
         head = Layer(~used[-1][:, None] | self.spec.is_std, (task == 0) | self.spec.is_std)
         trainable = *trainable_by_unit(used, self.spec.inputs), head

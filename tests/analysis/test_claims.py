@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 from ssde import book
 from ssde.analysis import claims, intervals, metrics, tables, verdicts
 from ssde.analysis.intervals import Estimate
-from ssde.analysis.paper import Paper
+from ssde.analysis.paper import RELEASED, Paper
 from ssde.analysis.sensitivity import input_sensitivity
 from ssde.analysis.setting import sort_into_settings
 from ssde.analysis.verdicts import Finding
@@ -14,6 +14,7 @@ from ssde.book import places
 from ssde.nn.actor import ActorConfig, Layer, Network
 from ssde.nn.policy import Policy
 from ssde.records.provenance import cpu_name
+from ssde.revisions import REVISIONS
 from tests.helpers import ROOT, write_record
 
 PAPER = Paper(ROOT / "results/paper/values.csv")
@@ -58,7 +59,7 @@ def around(mean, spread=0.01, n=5):
     ],
 )
 def test_a_comparison_s_verdict(runs, ours, theirs, verdict):
-    (finding,) = judged(3, runs("ssde", ours, **CW10) + runs("packnet", theirs, **CW10))
+    (finding,) = judged(3, runs(RELEASED, ours, **CW10) + runs("packnet", theirs, **CW10))
     assert (finding.name, finding.verdict, finding.seeds, finding.paper) == ("3b", verdict, len(theirs), "0.12")
     assert finding.ours.startswith(f"{round(np.mean(ours) - np.mean(theirs), 2) + 0:.2f}")
 
@@ -78,13 +79,13 @@ def test_a_reader_gets_the_same_verdict_from_the_printed_digits(low, width, prin
 
 
 def test_runs_of_different_code_decide_nothing(runs):
-    (finding,) = judged(3, runs("ssde", around(0.9)) + runs("packnet", around(0.5), revisions=False))
+    (finding,) = judged(3, runs(RELEASED, around(0.9)) + runs("packnet", around(0.5), revisions=False))
     assert (finding.verdict, finding.scale) == ("inconclusive", "cw3, smoke (partly earlier code)")
 
 
 def test_the_named_setting_decides_and_the_caption_says_where_another_disagrees(runs, monkeypatch):
-    every = runs("ssde", around(0.9), preset="quick") + runs("packnet", around(0.5), preset="quick")
-    every += runs("ssde", around(0.5, n=6)) + runs("packnet", around(0.9, n=6))
+    every = runs(RELEASED, around(0.9), preset="quick") + runs("packnet", around(0.5), preset="quick")
+    every += runs(RELEASED, around(0.5, n=6)) + runs("packnet", around(0.9, n=6))
     found = claims.from_runs(sort_into_settings(every), PAPER, [3])
     for deciding, verdict in (({"3": ("cw3", "quick")}, YES), ({"3b": ("cw10", "paper")}, "not supported: reversed")):
         assert [each.verdict for each in verdicts.decided(found, deciding) if not each.evidence] == [verdict]
@@ -112,23 +113,44 @@ def test_holm_counts_all_eleven_headline_comparisons():
 
 def test_the_study_names_a_setting_for_every_claim_that_runs_decide():
     deciding = places.deciding_settings()
-    for each in claims.completed([], set(claims.CLAIMS) - {2, 8, 9, 16}):
+    for each in claims.completed([], set(claims.CLAIMS) - {8, 9, 16}):
         assert (each.name in deciding) != (each.letter != "" and str(each.claim) in deciding), each.name
     assert deciding["4b"] == deciding["10"] == ("cw10-v1", "matched")
 
 
 def test_presets_are_judged_apart_and_a_missing_claim_is_not_run(runs):
-    found = judged(3, runs("ssde", [0.9] * 3, preset="quick") + runs("packnet", [0.1] * 3, preset="laptop"))
+    found = judged(3, runs(RELEASED, [0.9] * 3, preset="quick") + runs("packnet", [0.1] * 3, preset="laptop"))
     assert [(each.name, each.verdict) for each in claims.completed(found, [3])] == [
         ("3a", "not run"),
         ("3b", "not run"),
     ]
 
 
-@pytest.mark.parametrize(("drift", "finals", "verdict"), [(0.0, None, YES), (1e-9, None, NO), (0.0, [0.4, 0.5], NO)])
-def test_no_forgetting_needs_both_equal_outputs_and_f_of_zero(runs, drift, finals, verdict):
-    rows = [[1, 1, "mean_drift", 0.0], [1, 1, "std_drift", drift]]
-    assert [each.verdict for each in judged(1, runs("ssde", [0.5], diagnostics=rows, finals=finals))] == [verdict]
+@pytest.mark.parametrize(
+    ("mean", "std", "shared_std", "finals", "verdict"),
+    [
+        (0.0, 0.5, True, None, YES),
+        (1e-9, 0.0, True, None, NO),
+        (0.0, 1e-9, False, None, NO),
+        (0.0, 0.0, True, [0.4, 0.5], NO),
+    ],
+)
+def test_no_forgetting_needs_both_equal_outputs_and_f_of_zero(runs, mean, std, shared_std, finals, verdict):
+    rows, options = [[1, 1, "mean_drift", mean], [1, 1, "std_drift", std]], {"ssde.shared_std": shared_std}
+    (setting,) = sort_into_settings(runs(RELEASED, [0.5], diagnostics=rows, finals=finals, options=options))
+    assert [each.verdict for each in claims.RULES[1](setting.groups[0], setting, PAPER)] == [verdict]
+
+
+def test_only_fresh_runs_of_the_released_code_decide(runs, monkeypatch):
+    rival, printed = runs("packnet", around(0.5)), runs("ssde", around(0.1))
+    found = claims.from_runs(sort_into_settings(rival + printed), PAPER, [3])
+    assert (found[0].part, found[0].side) == ("P over PackNet, as printed", -1) and judged(3, rival + printed) == []
+    every = rival + printed + runs(RELEASED, around(0.9))
+    assert [each.verdict for each in judged(3, every)] == [YES]
+    for part in ("method/packnet", "method/ssde-released"):
+        with monkeypatch.context() as patch:
+            patch.setitem(REVISIONS, part, 99)
+            assert judged(3, every) == []
 
 
 @pytest.mark.parametrize(
@@ -136,38 +158,39 @@ def test_no_forgetting_needs_both_equal_outputs_and_f_of_zero(runs, drift, final
     [
         ("laptop", around(0.95), "needs the paper's scale"),
         ("paper", around(0.86), "supported"),
+        ("full", around(0.86), "supported"),
         ("paper", around(0.8), "not supported"),
         ("paper", around(0.8, n=4), "inconclusive"),
     ],
 )
 def test_an_absolute_rate_is_judged_at_the_paper_s_scale_alone(runs, preset, success, verdict):
-    (finding,) = judged(2, runs("ssde", success, 10, sequence="cw10", preset=preset))
+    (finding,) = judged(2, runs(RELEASED, success, 10, sequence="cw10", preset=preset))
     assert (finding.paper, finding.verdict) == ("0.87", verdict)
 
 
 def test_a_family_s_rival_is_the_member_that_is_best_in_the_paper(runs):
-    some = runs("ssde", around(0.9)) + runs("mtl", around(0.95))
+    some = runs(RELEASED, around(0.9)) + runs("mtl", around(0.95))
     assert judged(4, some) == []
     (finding,) = judged(4, some + runs("mtl-popart", around(0.5)))
     assert (finding.name, finding.verdict, finding.ours[:4], "PopArt" in finding.part) == ("4c", YES, "0.40", True)
 
 
 def test_transfer_and_its_difference_by_hand(runs):
-    own, lead = judged(5, runs("ssde", around(0.8)) + runs("cotasp", around(0.5)) + runs("single-task", around(0.6)))
+    own, lead = judged(5, runs(RELEASED, around(0.8)) + runs("cotasp", around(0.5)) + runs("single-task", around(0.6)))
     assert (own.ours[:4], lead.ours[:4], own.verdict, lead.verdict) == ("0.50", "0.75", YES, YES)
 
 
 def test_the_best_value_meets_the_mean_of_the_other_values_and_no_other_variant(runs):
-    every = runs("ssde", around(0.7), **CW10)
-    every += runs("ssde", [1.0] * 5, options={"ssde.beta": 1, "ssde.resets": False}, **CW10)
+    every = runs(RELEASED, around(0.7), **CW10)
+    every += runs(RELEASED, [1.0] * 5, options={"ssde.beta": 1, "ssde.resets": False}, **CW10)
     for beta, success in ((0.1, 0.1), (0.5, 0.8)):
-        every += runs("ssde", around(success), options={"ssde.beta": beta}, **CW10)
+        every += runs(RELEASED, around(success), options={"ssde.beta": beta}, **CW10)
     (finding,) = judged(12, every)
     assert (finding.name, finding.ours[:4], finding.paper[:4], finding.verdict) == ("12a", "0.25", "0.17", YES)
 
 
 def test_cotasp_s_allocation_time_includes_the_updates_of_its_prompts(runs):
-    ours = runs("ssde", [1] * 5, diagnostics=[[1, 1, "allocation_seconds", 2.0], [2, 1, "update_seconds", 900]])
+    ours = runs(RELEASED, [1] * 5, diagnostics=[[1, 1, "allocation_seconds", 2.0], [2, 1, "update_seconds", 900]])
     rows = [[1, 1, "coding_seconds", 0.5], [2, 1, "dictionary_seconds", 0.5]]
     assert judged(6, ours + runs("cotasp", [1] * 5, diagnostics=rows)) == []
     (finding,) = judged(6, ours + runs("cotasp", [1] * 5, diagnostics=[*rows, [2, 1, "update_seconds", 400]]))
@@ -181,7 +204,7 @@ def test_times_from_two_generations_of_one_cpu_are_not_compared(runs, tmp_path, 
         return {"packages": {}, "hardware": {"cpu": cpu_name(tmp_path / "cpuinfo"), "cores": 1, "device": "cpu"}}
 
     rows = [[1, 1, "allocation_seconds", 2.0], [1, 1, "update_seconds", 9.0]]
-    both = runs("ssde", [1] * 3, diagnostics=rows) + runs("packnet", [1] * 3, diagnostics=rows)
+    both = runs(RELEASED, [1] * 3, diagnostics=rows) + runs("packnet", [1] * 3, diagnostics=rows)
     for run in both:
         run.record["provenance"] = on(25)
     assert len(judged(6, both)) == 1

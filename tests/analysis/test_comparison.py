@@ -192,7 +192,7 @@ def test_the_book_s_runs_stand_beside_a_user_s_and_give_the_reference(tmp_path, 
     ],
 )
 def test_the_book_s_variants_come_with_a_run_that_changes_the_same_options(tmp_path, options, variants):
-    write_record(tmp_path, [[0.5]] * 10, sequence="cw10-v1", preset="matched", options=options)
+    write_record(tmp_path, [[0.5]] * 10, sequence="cw10-mw3", preset="matched", options=options)
     labels = ssde.compare(tmp_path, "packnet", with_book=True)["label"]
     assert {label for label in labels if "=" in label and "book" in label} == {f"ssde ({v}, book)" for v in variants}
     assert {"ssde (book)", "reset-distill (book)", "recall (book)"} <= set(labels)

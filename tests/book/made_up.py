@@ -8,8 +8,8 @@ from ssde.records.policy import PolicyStore
 from ssde.records.writer import RecordWriter
 from tests.helpers import write_record
 
-SUCCESS = {"ssde": 0.9, "grapa": 0.9, "single-task": 0.6}
-SECONDS = {"ssde": 1.0, "cotasp": 3.0, "packnet": 40.0}
+SUCCESS = {"ssde": 0.9, "ssde-released": 0.9, "grapa": 0.9, "single-task": 0.6}
+SECONDS = {"ssde": 1.0, "ssde-released": 1.0, "cotasp": 3.0, "packnet": 40.0}
 OTHER_DIAGNOSTICS = (
     *("parameter_count", "speed", "random_speed", "random_return", "anchors", "rewired_share"),
     *("free_share", "reused_share", "tried_rate", "pruning_rate", "base_accuracy", "separability", "complexity"),
@@ -38,7 +38,7 @@ def write_table_run(folder, plan, own, final, diagnostics=None, before=0.0):
 
 def write_job(root, job, policy=None):
     plan, rng = job.plan, np.random.default_rng(job.plan.seed)
-    if not plan.record()["benchmark"].startswith("metaworld"):
+    if not plan.record()["benchmark"].startswith(("metaworld", "continual-world")):
         noise = rng.uniform(0.95, 1, len(plan.sequence.tasks))
         top = noise * SUCCESS.get(plan.method, 0.4) * (1 if job.config.command == "grapa" else 1000)
         logged = dict.fromkeys(OTHER_DIAGNOSTICS, noise) | {"logit_drift": 0 * noise}
@@ -54,7 +54,7 @@ def write_job(root, job, policy=None):
             "stored_transitions": 0.0,
             "dormant_share": 0.3,
             "free_weights": 500.0 / position,
-            "utilization": position * (0.05 if plan.method == "ssde" else 0.02),
+            "utilization": position * (0.05 if plan.method.startswith("ssde") else 0.02),
             "allocation_seconds": SECONDS.get(plan.method, 0.0),
             "update_seconds": 10.0,
             "coding_seconds": 1.0,

@@ -16,13 +16,13 @@ NOISE = np.array([-0.02, -0.01, 0, 0.01, 0.02])
 
 
 def write(root, method, success, preset="matched", options=(), seeds=5, size=100, stored=0, early=None):
-    """Runs on cw10-v1 whose P has the mean `success`."""
+    """Runs on cw10-mw3 whose P has the mean `success`."""
     folder = "+".join([method, *(f"{key}={value}" for key, value in sorted(dict(options).items()))])
     logged = [[0, 10, "parameter_count", size], [0, 10, "stored_transitions", stored]]
-    about = {"method": method, "sequence": "cw10-v1", "preset": preset, "options": options, "diagnostics": logged}
+    about = {"method": method, "sequence": "cw10-mw3", "preset": preset, "options": options, "diagnostics": logged}
     noises = np.resize(NOISE, seeds)
     curves = [[[(early or success) + noise, success + noise]] * 10 for noise in noises - noises.mean()]
-    where = root / "cw10-v1" / preset / folder
+    where = root / "cw10-mw3" / preset / folder
     return [write_record(where / f"seed{seed}", each, seed=seed, **about) for seed, each in enumerate(curves)]
 
 
@@ -46,23 +46,22 @@ def test_a_method_is_far_from_the_paper_on_either_side_and_only_past_the_limit(t
     assert ranking(setting_of(*runs), places.paper()).far == pytest.approx({"ssde": -0.25, "l2": 0.3})
 
 
-def test_a_lead_that_grows_with_the_budget_reaches_the_front_page(tmp_path):
+def test_a_lead_that_grows_with_the_budget_is_named(tmp_path):
     def scale():
         return Scale(book.check_parameters({"results": tmp_path}))
 
     for method, (short, long) in {"ssde": (0.6, 0.9), "cotasp": (0.5, 0.6), "single-task": (0.3, 0.9)}.items():
-        assert method != "cotasp" or not scale().growth()
         write(tmp_path, method, short)
         write(tmp_path, method, long, "laptop")
     longer, nearer = scale().points()
-    assert scale().growth() == [longer] and "not yet tested" in nearer[0]
+    assert "not yet tested" in nearer[0]
     assert longer[0] == "With a longer budget, SSDE's lead grows over CoTASP and shrinks over independent agents."
     # Four variances of 0.00025 / 5 give an error of 0.0141, and t is 1.746 at 16 degrees.
     assert "by 0.20 [0.18, 0.22] over CoTASP and -0.30 [-0.32, -0.28] over" in longer[1]
 
 
 @pytest.mark.parametrize(("lead", "seeds", "short"), [(0.1, 5, True), (0.21, 5, False), (0.1, 4, False)])
-def test_the_front_page_says_that_a_lead_stays_short_only_if_every_step_rules_out_the_paper_s(
+def test_the_chapter_says_that_a_lead_stays_short_only_if_every_step_rules_out_the_paper_s(
     tmp_path, lead, seeds, short
 ):
     """The paper's lead is 0.22. Here an interval reaches 0.02 past its mean."""
@@ -174,7 +173,7 @@ def test_ssde_plus_is_level_only_with_those_that_it_leads_in_neither_score(tmp_p
 
 
 def write_by_task(root, method, areas):
-    about = {"method": method, "sequence": "cw10-v1", "preset": "matched"}
+    about = {"method": method, "sequence": "cw10-mw3", "preset": "matched"}
     curves = [[[area + noise] * 2 for area in areas] for noise in NOISE]
     return [write_record(root / f"{method}{seed}", each, seed=seed, **about) for seed, each in enumerate(curves)]
 

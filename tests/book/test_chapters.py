@@ -80,7 +80,7 @@ def test_papermill_trains_what_is_missing_and_touches_nothing_committed(tmp_path
     parameters = "-p", "train", "True", "-p", "preset", "smoke", "-p", "seeds", "3", "-p", "out", tmp_path / "runs"
     done = papermill("sensitivity", tmp_path / "out.ipynb", *parameters, "-y", "{betas: [0.25], taus: [0.6]}")
     assert done.returncode == 0, done.stderr
-    assert ssde.load_run(tmp_path / "runs/cw10-v1/smoke/ssde+ssde.beta=0.25/seed3").finished
+    assert ssde.load_run(tmp_path / "runs/cw10-v1/smoke/ssde-released+ssde.beta=0.25/seed3").finished
     shown = str(nbformat.read(tmp_path / "out.ipynb", 4))
     assert "SSDE beta=0.25" in shown and "Finished runs: 2 of 2," in shown
     assert (tmp_path / "figures/sensitivity-cw10-v1-beta.pdf").exists()

@@ -6,6 +6,7 @@ import re
 
 import pytest
 
+import ssde
 from ssde import book
 from ssde.analysis import verdicts
 from ssde.analysis.intervals import Estimate
@@ -106,35 +107,28 @@ def test_a_table_s_csv_has_each_seed_and_no_formula():
     assert float(row[header.index("P")]) == pytest.approx(run.evaluations["mean_return"].tail(4).mean(), rel=1e-5)
 
 
-def test_the_released_code_is_compared_with_each_rival_and_with_fresh_agents(tmp_path):
-    def study():
-        return book.Study(book.check_parameters({"results": tmp_path}), "transfer")
-
-    for method, success in {"single-task": 0.6, "cotasp": 0.5, "packnet": 0.9, "ssde-released": 0.8}.items():
-        assert sentences.as_released(study()) is None and sentences.transfer([], study())[1] == ""
-        folder = tmp_path / "cw10-v1/matched" / method / "seed0"
-        write_record(folder, [[success]] * 10, method=method, sequence="cw10-v1", preset="matched")
-    where = "(cw10-v1, matched; 1 seed)."
-    assert sentences.as_released(study())[1].endswith(f"is 0.30 over CoTASP and -0.10 over PackNet {where}")
-    assert sentences.transfer([], study())[1].endswith(f"FT is 0.50 {where}")  # (0.8 - 0.6) / (1 - 0.6)
-
-
-def test_twenty_tasks_are_spoken_of_from_their_own_runs_alone(tmp_path):
+@pytest.mark.parametrize(("frozen", "words"), [(0.4, "runs show that"), (0.8, "do not show")])
+def test_the_control_says_whether_the_setting_needs_plasticity(tmp_path, frozen, words):
     def point():
-        return sentences.twenty_tasks(book.Study(book.check_parameters({"results": tmp_path}), "cw10", "cw20"))
+        return sentences.need_for_plasticity(book.Study(book.check_parameters({"results": tmp_path}), "cw10"))
 
-    def write(method, success, tasks):
-        sequence = f"cw{tasks}-v1"
-        folder = tmp_path / sequence / "matched" / method / "seed0"
-        write_record(folder, [[success]] * tasks, method=method, sequence=sequence, preset="matched")
-
-    write("ssde", 0.1, 10), write("cotasp", 0.2, 10), write("ssde", 0.8, 20)
     assert point() is None
-    write("packnet", 0.5, 20)
-    assert point() == (
-        "We have too few seeds to tell whether SSDE beats its closest rivals on twenty tasks.",
-        "Its lead is 0.30 over PackNet, where the paper has 0.07 (cw20-v1, matched; 1 seed).",
-    )
+    for method, success, options in (("single-task", 0.8, {}), ("l2", frozen, sentences.FROZEN_FEATURES)):
+        for seed in range(3):
+            about = method, seed, "cw10-v1", "matched", options
+            folder = ssde.Config(method, "cw10-v1", "matched", seed, options).resolve().folder
+            write_record(tmp_path / folder, [[success + seed / 100]] * 10, None, *about)
+    assert words in point()[0] and f"by {0.8 - frozen:.2f} [" in point()[1]
+
+
+def test_a_chapter_shows_the_stand_in_tasks_only_under_the_book_s_own_parameters(tmp_path):
+    def shown(parameters, **keywords):
+        study = book.Study(book.check_parameters(parameters), "utilization", **keywords)
+        return study.setting("cw10-v1", "matched").sequence, study.ssde, {job.record["sequence"] for job in study.jobs}
+
+    assert shown({}) == ("cw10-mw3", "ssde", {"cw10-mw3", "cw10-v1"})
+    real = "cw10-v1", "ssde-released", {"cw10-v1"}
+    assert shown({}, earlier=False) == shown({"results": tmp_path}) == shown({"preset": "paper"}) == real
 
 
 def test_an_order_says_how_many_methods_and_seeds_it_rests_on():

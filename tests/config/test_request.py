@@ -73,7 +73,7 @@ def test_the_table_of_options_shows_the_method_options_that_a_run_gets():
     (header, *rows), owners = option_rows(), {find_method(name)[1].section: name for name in reversed(METHODS)}
     for row in (row for row in rows if row[0].partition(".")[0] in owners):
         section, _, name = row[0].partition(".")
-        value = getattr(ssde.Config(owners[section], preset="matched").resolve().options, name)
+        value = getattr(ssde.Config(owners[section], "cw10-v1", "matched").resolve().options, name)
         assert str(value).lower() == row[header.index("matched")].lower(), row[0]
 
 

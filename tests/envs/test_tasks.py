@@ -213,6 +213,7 @@ def test_gymnasium_s_checker_passes(task):
     check_env(gym.make(f"ssde.envs:ContinualWorld/{task}-v1").unwrapped, skip_render_check=True)
 
 
+@pytest.mark.filterwarnings("ignore:.*infinity")
 def test_it_renders_what_moves():
     try:
         gl_context()

@@ -8,6 +8,7 @@ import pytest
 import ssde
 from ssde.allocation import masks
 from ssde.allocation.subnetwork import gather, scatter
+from ssde.analysis.paper import ABLATIONS
 from ssde.bench.masked import MaskedSsde
 from ssde.config.presets import PRESETS
 from ssde.methods import subnetworks
@@ -131,6 +132,34 @@ def test_the_release_shares_biases_and_the_spread_and_distils():
     _, std = gaussian(method.policy(agent.actor.params, 2), method.spec.form, buffer.latest(50).observation)
     assert 0.6 < std.mean() < 1.2  # from 0.22
     assert len(method.explorers(agent.actor.params, context_at(plan, buffer, 2))) == 2
+
+
+def test_in_the_release_s_warm_up_beta_follows_the_new_task():
+    plan, method, agent, buffer = third_task("ssde-released")
+    (first, _), units = method.explorers(agent.actor.params, context_at(plan, buffer, 2)), method.units
+    shared = np.outer(units[2, 0], units[2, 1])[np.ix_(units[0, 0], units[0, 1])]
+    own = method.policy(agent.actor.params, 0).layers[1].weight
+    assert 0 < shared.mean() < 1
+    np.testing.assert_allclose(first.layers[1].weight, own * np.where(shared, 0.3, 1), rtol=1e-6)
+
+
+def test_every_ablation_changes_the_released_method_and_keeps_its_tasks(tmp_path):
+    sequence, seen = probe_sequence(tmp_path, "Follow", "Oppose"), []
+    controls = [{"ssde.size_matched": True}, {"ssde.shuffle_descriptions": True}, {"ssde.tau": 0.2}]
+    for index, options in enumerate([*ABLATIONS.values(), *controls]):
+        config = ssde.Config("ssde-released", sequence, "smoke", 0, {"steps_per_task": 100} | options)
+        run = ssde.run(config, tmp_path / str(index))
+        assert run.diagnostic("mean_drift")["value"].tolist() == [0]
+        seen.append(run.policy(2).digest)
+    assert len(set(seen)) == len(seen)
+
+
+@pytest.mark.parametrize("score", ["sensitivity", "redo", "pre-activation"])
+def test_the_release_s_reset_scores_the_action_means_under_any_score(score):
+    _, method, agent, buffer = third_task("ssde-released", **{"ssde.score": score, "ssde.tau": 1e-6})
+    network = method.policy(noisy(agent.actor.params), 2)
+    network.layers[-1].weight[:, 1] = 0
+    assert method.dormant_units(network, buffer.latest(50).observation)[-1].tolist() == [False, True, False, False]
 
 
 @pytest.mark.parametrize("preset", PRESETS)

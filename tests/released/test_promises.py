@@ -17,9 +17,11 @@ from ssde.config.settings import SECTIONS, Budget
 from ssde.grapa import settings as grapa
 from ssde.grapa.plan import Config as ImageConfig
 from ssde.records import checkpoint, checkpoint_tags
+from ssde.records.migrate import upgraded
 from ssde.records.run import FORMAT_VERSION, TABLES
 from ssde.revisions import REVISIONS
 from ssde.tasks.envs import find_benchmark
+from tests.helpers import write_record
 from tools import released_interface
 from tools.released_runs import OUTPUTS, RUNS, STORED
 
@@ -114,6 +116,12 @@ def test_every_method_s_half_done_run_of_format_1_goes_on(name, tmp_path, cli):
     else:
         method = f"{tmp_path}/plugin.py:Keeper" if method == "Keeper" else method
         config = ssde.Config(method, tmp_path / "two.yaml", "smoke", 0)
+        if method in ("cotasp", "ssde-released"):  # these have changed since, so they open but do not resume
+            assert len(ssde.load_run(tmp_path / name).evaluations) and cli("report", tmp_path)[0] == 0
+            assert checkpoint.load(tmp_path / name / "checkpoint.npz")["method"]
+            with pytest.raises(ssde.UserError, match=f"revision of method/{method} is 1 there"):
+                ssde.run(config, tmp_path / name)
+            return
         run = goes_on(config, tmp_path / name)
         assert not config.resolve().method_class.never_forgets or run.diagnostic("mean_drift")["value"].tolist() == [0]
     assert json.loads(cli("status", tmp_path, "--json")[1])["runs"][0]["freshness"] == "unknown"
@@ -149,3 +157,35 @@ def test_no_released_preset_has_changed_a_value():
         else:
             now = build_sections({"": Budget, **SECTIONS}, find_benchmark(benchmark).preset_values(preset))
         assert values.items() <= flatten(now).items(), name
+
+
+def as_stored(folder, **config):
+    """The robot's run of format 2, as if it had been made with these settings."""
+    record = json.loads((shutil.copytree(STORED / "format2/robot", folder) / "run.json").read_text())
+    (folder / "run.json").write_text(json.dumps(record | {"config": record["config"] | config}))
+
+
+@pytest.mark.parametrize("name", ["cw10", "cw20", "cw10-order3", "triplet8"])
+def test_an_earlier_run_of_a_name_that_moved_gets_the_name_of_its_own_tasks(name, tmp_path):
+    as_stored(tmp_path / "old", sequence=f"{name}-v1", benchmark="metaworld-v1")
+    before = (tmp_path / "old/run.json").read_bytes()
+    assert ssde.load_run(tmp_path / "old").config["sequence"] == f"{name}-mw3"
+    assert ssde.Config(sequence=f"{name}-mw3").resolve().sequence.benchmark == "metaworld-v1"
+    with pytest.raises(ssde.UserError, match=f"sequence is '{name}-mw3' there"):
+        ssde.run(ssde.Config("ssde", f"{name}-v1", "smoke"), tmp_path / "old")
+    assert (tmp_path / "old/run.json").read_bytes() == before
+
+
+def test_earlier_and_new_runs_of_one_name_are_reported_apart_and_not_compared(tmp_path, cli):
+    for folder, sequence in (("old", "triplet1-mw3"), ("new", "triplet1-v1")):
+        write_record(tmp_path / folder, [[1]] * 3, sequence=sequence)
+    path = tmp_path / "old/run.json"
+    path.write_text(path.read_text().replace("triplet1-mw3", "triplet1-v1"))
+    groups = json.loads(cli("report", tmp_path, "--format", "json")[1])["groups"]
+    assert [group["sequence"] for group in groups] == ["triplet1-mw3", "triplet1-v1"]
+    assert "not comparable" in cli("plot", tmp_path, "--out", tmp_path / "curves.png")[2]
+
+
+def test_an_earlier_run_at_paper_is_the_run_with_its_temperature_set():
+    record = ssde.Config(preset="paper", options={"sac.initial_temperature": 2.718}).resolve().record()
+    assert upgraded({"config": record | {"changes": {}}})["config"] == record

@@ -22,6 +22,7 @@ from ssde.tasks.metaworld_fast import FAST_TASKS
 
 pytestmark = pytest.mark.filterwarnings("ignore:Constant:UserWarning")  # the experts' own warning
 V1 = [0, 1, 2, 4, 5, 6, 11, 12, 13, 36, 37, 38]
+REPAIRED = "stick-pull", "hammer", "window-close"
 
 
 def expert(task):
@@ -31,7 +32,7 @@ def expert(task):
 
 @pytest.mark.parametrize(
     ("task", "version"),
-    [(task, "v2") for task in [*sorted(FAST_TASKS), "drawer-close"]] + [(t, "v1") for t in CW10 if t != "stick-pull"],
+    [(task, "v2") for task in [*sorted(FAST_TASKS), "drawer-close"]] + [(t, "v1") for t in CW10 if t not in REPAIRED],
 )
 def test_equal_to_the_stock_simulator_under_random_and_expert_actions(task, version):
     ours, stock = ssde.make_env(task, reward_version=version), stock_env(task, version)
@@ -133,6 +134,31 @@ def test_a_fixed_stick_reward_pays_for_the_task_and_the_stock_one_does_not(task)
         paid.append((ours.step(action)[1], stock_reward))
     fixed, broken = np.max(paid, axis=0)
     assert fixed > 400 > 20 > broken
+
+
+def up_to_success(task):
+    """The v1 rewards of the expert's first successful episode, ours and the library's, and our observations."""
+    ours, stock, act = ssde.make_env(task, reward_version="v1"), stock_env(task, "v1"), expert(task)
+    for seed in range(10):
+        seen, paid = [ours.reset(seed=seed)[0]], []
+        observation = reset_like(stock, ours)
+        for _ in range(200):
+            action = np.clip(act(observation), -1, 1)
+            observation, stock_reward, *_ = stock.step(action)
+            mine, reward, _, _, info = ours.step(action)
+            seen.append(mine), paid.append((reward, stock_reward))
+            if info["success"]:
+                return *np.transpose(paid), seen
+    raise AssertionError("The expert never succeeds.")
+
+
+@pytest.mark.parametrize("task", CW10)
+def test_an_expert_s_v1_reward_does_not_fall_as_it_succeeds_and_no_object_jumps_at_the_start(task):
+    ours, stock, (first, second, *_) = up_to_success(task)
+    # Stick-pull pays for the cup only with the stick within 5 cm of it, a line that its expert crosses all the way.
+    assert ours[-1] > (ours[len(ours) // 2] if task == "stick-pull" else ours[-4] - 0.01)
+    assert task != "hammer" or stock[-1] < stock[-4] - 10
+    assert np.abs(second - first).max() < 0.02
 
 
 def test_no_other_v1_reward_reads_across_two_quantities_of_the_observation():

@@ -79,12 +79,13 @@ def test_a_bad_file_gets_an_error_that_names_it(tmp_path, content, message):
 def test_the_built_in_sequences():
     cw10, cw20 = find_sequence("cw10"), find_sequence("CW20-v1")
     assert (cw10.tasks[0].env, cw10.tasks[4].env, len(cw10.tasks)) == ("hammer", "stick-pull", 10)
-    assert cw20.tasks == cw10.tasks * 2
+    assert cw20.envs == [f"cw:{env}" for env in cw10.envs] * 2
+    assert [task.description for task in cw20.tasks] == [task.description for task in cw10.tasks] * 2
     assert (sizes(cw10), sizes(cw20)) == ((39, 4), (12, 4))
     assert (
         sorted(find_sequence("cw10-order2-v1").envs)
         == sorted(find_sequence("cw10-order3-v1").envs)
-        == sorted(cw10.envs)
+        == sorted(cw20.envs[:10])
     )
     assert all(task.description for name in SEQUENCES for task in find_sequence(name).tasks)
 
