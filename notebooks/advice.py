@@ -21,6 +21,7 @@ out = "runs"
 
 # %% tags=["remove-input"]
 from ssde import book
+from ssde.analysis import metrics
 from ssde.book import advice, sentences
 
 parameters = book.check_parameters(globals())
@@ -45,13 +46,14 @@ if missing := [name for name, group in study.methods(main).items() if not group]
 
 # %% tags=["remove-input"]
 if groups:
+    left_out = metrics.left_out_of_transfer(groups.values(), main.at_preset)
     book.picture(
         advice.figure(groups, main),
         "advice-methods",
         "Five panels with a row for each method: success, transfer, parameters, old data and CPU time",
-        caption=f"What each method gives and costs on {main}. A dot is a seed, and a line the 90% interval.",
+        caption=f"What each method gives and costs on {main}. A dot is a seed, and a line the 90% interval. {left_out}",
     )
-    book.show(book.Table(advice.table(groups, main), f"Every method: {main}", study.seeds()))
+    book.show(book.Table(advice.table(groups, main), f"Every method: {main}. {left_out}", study.seeds()))
 else:
     book.not_run("The comparison")
 

@@ -90,19 +90,23 @@ book.verdicts(found, 16)
 # %% [markdown]
 # ## Why it is fast
 #
-# A task trains only its own units, gathered into a small dense network, and the simulator skips the work that no task
-# reads. The two sides of each pair below take turns on one core, and each figure is the median of its turns.
+# A task trains only its own units, gathered into a small dense network, and an episode's updates are one compiled call.
+# The sides of each ratio take turns on one core, and each figure is the median of its turns.
 #
-# - **Update.** One SAC update at the `paper` preset, for the third task. The *masked* side is Equations 6 and 7 taken
-#   literally, on 4 layers of 1024. The *gathered* side trains only the task's units, with the same result.
-# - **Matrix-multiply rate.** The best that XLA reaches on this core over four shapes. The update is credited only with
-#   the products that the algorithm needs.
-# - **Meta-World.** Whole episodes of the ten tasks under random actions, resets included. Our subclass drops the
-#   overhead around the physics. Tests hold its observations, rewards and success equal to the stock simulator's within
-#   $10^{-6}$.
+# - **The floor** is MuJoCo's own step, and the products that the algorithm needs at the best rate that XLA reaches on this
+#   core. The study's run is SSDE on hammer at `matched`, evaluations included, once it is compiled.
+# - **Table 5's update** is one SAC update at the `paper` preset, for the third task. The *masked* side is Equations 6 and
+#   7 taken literally, on 4 layers of 1024. The *gathered* side trains only the task's units, with the same result.
+# - **[SBX](https://github.com/araffin/sbx)** is a well-known fast SAC in JAX. Both sides learn window-close in our
+#   environment, with two layers of 256, twin critics, a batch of 256 and an update for every step. SBX stays in float32,
+#   and has no layer norms.
+# - **Meta-World 3.** Whole episodes of ten tasks under random actions, resets included. Tests hold our subclass's
+#   observations, rewards and success equal to the stock simulator's within $10^{-6}$.
 
 # %% tags=["remove-input"]
-book.show(measured("core"))
+peer = benchmark(given.results, "peer")
+machines = " and ".join(dict.fromkeys(map(hardware, (core, peer))))
+book.Table([*bench_rows(core), *bench_rows(peer)[1:]], f"Measured on {machines}")
 
 # %% [markdown]
 # ### Continual World's tasks
@@ -114,35 +118,28 @@ book.show(measured("core"))
 book.show(measured("tasks"))
 
 # %% [markdown]
-# ### A whole run against the first release
+# ### Does bfloat16 learn as well?
 #
-# SSDE learns hammer and push-wall under v1 rewards, with `laptop`'s learner and 48,000 steps a task. The two versions
-# share one core at the same time, and each is charged its own CPU time, from start to exit, with empty caches. Most of
-# a run is MuJoCo's physics and matrix products, which neither version can shorten without changing its results.
-# Ours also looks for success after every step of an evaluation, where the first release looked after every fourth.
+# `--set sac.precision=bfloat16` takes the products between hidden layers in bfloat16. It is no preset's default. We
+# compared the two on tuning seeds, with the study's learner on three tasks. Table 5's larger learner was not compared.
 
 # %% tags=["remove-input"]
-book.show(measured("whole-run"))
+(setting,) = (lowered := book.Study(given, "precision")).settings
+pair = {name: setting.find("single-task", {"sac.precision": name}) for name in ("bfloat16", "float32")}
+if all(pair.values()):
+    rows = tables.leads(pair["bfloat16"], {"float32": pair["float32"]})
+    book.show(book.Table(rows, f"The lead of bfloat16: {setting}", lowered.seeds()))
+else:
+    book.not_run("The comparison")
 
 # %% [markdown]
 # ### Against EnvPool
 #
-# [EnvPool](https://github.com/sail-sg/envpool) has a Meta-World in C++. It is timed like the two above, as one
-# environment on one thread. It has no option for the v1 rewards, so the study could not use it.
+# [EnvPool](https://github.com/sail-sg/envpool) has a Meta-World in C++. It is timed like ours, as one
+# environment on one thread. It lacks the paper's tasks, so the study could not use it.
 
 # %% tags=["remove-input"]
 book.show(measured("envpool"))
-
-# %% [markdown]
-# ### Against SBX
-#
-# [SBX](https://github.com/araffin/sbx) is a well-known fast SAC in JAX. Both sides learn window-close in our fast
-# environment, with one seed. At equal settings both have two layers of 256, twin critics, a batch of 256 and an update
-# for every step. For the time to success each side has its defaults, and is stopped after four minutes. Both times
-# include compiling. Ours includes its evaluations too, and SBX's does not.
-
-# %% tags=["remove-input"]
-book.show(measured("peer"))
 
 # %% [markdown]
 # ### Brax, sweeps and reports
@@ -167,7 +164,6 @@ study.rerun()
 # Each benchmark takes one to five minutes. Those against SBX and EnvPool need the extra `peer`.
 #
 # ```sh
+# ssde sweep experiments/precision.yaml --out runs
 # for name in core tasks peer envpool brax sweep; do ssde bench $name --json > results/bench/$name.json; done
-# git worktree add ../first-release 053f853
-# ssde bench run --against ../first-release --json > results/bench/whole-run.json
 # ```

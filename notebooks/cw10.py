@@ -162,9 +162,9 @@ for setting in (v1, v2):
         book.picture(
             curves.average_success(list(groups.values())),
             f"{setting.sequence}-curves",
-            "Mean success over all ten tasks along the run, a line for each method",
-            caption=f"Mean success along the run on {setting}. A task counts with its latest score, and as 0 until it "
-            "starts. A method that keeps its tasks climbs in steps. A band is the 90% interval.",
+            "Mean success over the tasks so far along the run, a line for each method",
+            caption=f"Mean success over the tasks begun so far, on {setting}. A mark is a step at which all of them were "
+            "scored, and a band the 90% interval. The paper's mean is over all ten, which we do not score in advance.",
         )
     else:
         book.not_run(setting)
@@ -196,7 +196,7 @@ for setting in (v1, v2, *others):
                 figure,
                 f"{setting.sequence}-size",
                 "Final success against the number of parameters, a mark for each method",
-                caption=f"P against size on {setting}. Small marks are seeds. Methods in a grey band have one size.",
+                caption=f"P against size on {setting}. Small marks are seeds.",
             )
         title = f"Sizes, and minutes on CPUs of several speeds: {setting}"
         book.show(book.Table(tables.sizes(groups), title, study.seeds(setting), folded=True))

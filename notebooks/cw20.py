@@ -42,7 +42,7 @@ ssde, groups = main.find(study.ssde), study.finished(main)
 def by_pass(group):
     """P on the first ten tasks and on the second, and the change, paired within each seed."""
     first, second = group.scores.final[:, :10].mean(axis=1), group.scores.final[:, 10:].mean(axis=1)
-    return [intervals.mean(each) for each in (first, second, second - first)]
+    return [intervals.rate(first), intervals.rate(second), intervals.mean(second - first)]
 
 
 passes = None

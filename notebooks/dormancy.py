@@ -69,7 +69,7 @@ GOAL = GROUPS.index("goal")
 
 
 def goal_share(policies):
-    return intervals.mean(np.array([case.shares[GOAL] for case in policies])).text() if policies else "-"
+    return intervals.rate(np.array([case.shares[GOAL] for case in policies])).text() if policies else "-"
 
 
 if cases:

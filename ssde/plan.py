@@ -4,6 +4,7 @@
 """
 
 import hashlib
+import os
 import re
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Mapping
@@ -13,6 +14,9 @@ from typing import Any, ClassVar, NamedTuple, Self
 
 from ssde.errors import UserError
 from ssde.records.identity import Origin
+
+# Every kind of run is made through this file, before JAX has touched a GPU, of which it would take 75% at once.
+os.environ.setdefault("XLA_PYTHON_CLIENT_PREALLOCATE", "false")
 
 Memo = dict[Any, Any]
 """Shared by the plans of one sweep, for whatever is slow to find and the same for many of them."""

@@ -8,7 +8,7 @@ state=$(mktemp -d)
 chmod 755 "$state"
 daemons=()
 stop() {
-  scancel --partition=test 2>/dev/null || true
+  scancel --me 2>/dev/null || true
   kill "${daemons[@]}" 2>/dev/null || true
   wait
   rm -rf "$state"
@@ -40,7 +40,10 @@ SelectTypeParameters=CR_CPU
 SlurmdParameters=config_overrides
 SchedulerParameters=sched_interval=1,batch_sched_delay=0
 NodeName=$host NodeAddr=127.0.0.1 CPUs=2
-PartitionName=test Nodes=ALL Default=YES
+PreemptType=preempt/partition_prio
+PreemptMode=REQUEUE
+PartitionName=test Nodes=ALL Default=YES GraceTime=600
+PartitionName=urgent Nodes=ALL PriorityTier=2
 CONF
 export SLURM_CONF="$state/slurm.conf" SSDE_TEST_PARTITION=test
 

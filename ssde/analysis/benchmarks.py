@@ -22,16 +22,30 @@ def _core_rows(record: dict[str, Any]) -> list[list[str]]:
         return f"{record[name]:.2f} times"
 
     rate = f"{record['update_gflop']:.2f} GFLOP an update; peak {record['matmul_gflops']:.0f} GFLOP/s"
-    compiling = record["compile_seconds"]
+    compiling, study = record["compile_seconds"], record["study_seconds_a_step"]
+    lowered = against(update, "bfloat16", "compact") + "; this CPU lacks the instructions" * (
+        not record["has_bfloat16"]
+    )
     return [
         [
-            "speed of the gathered update over the masked one",
+            "the study's run: share of its time in physics and products",
+            f"{(study['physics'] + study['products']) / study['all']:.0%}",
+            f"{study['physics'] * 1e3:.2g} and {study['products'] * 1e3:.2g} ms of {study['all'] * 1e3:.2g} a step",
+        ],
+        [
+            "its update's share of the matrix-multiply rate",
+            f"{study['products'] / study['updates']:.0%}",
+            against(study, "products", "updates") + " a step",
+        ],
+        ["Table 5's update: share of the matrix-multiply rate", f"{record['share_of_matmul_peak']:.0%}", rate],
+        ["its speed in bfloat16 over float32", ratio("bfloat16_over_float32"), lowered],
+        [
+            "its speed gathered over masked",
             ratio("compact_over_dense"),
             against(update, "compact", "masked"),
         ],
-        ["its share of the matrix-multiply rate", f"{record['share_of_matmul_peak']:.0%}", rate],
         ["compiling it", f"{compiling['compact']:.1f} s", f"masked: {compiling['masked']:.1f} s"],
-        ["speed of our Meta-World over the stock one", ratio("env_over_stock"), against(step, "ours", "stock")],
+        ["speed of our Meta-World 3 over the stock one", ratio("env_over_stock"), against(step, "ours", "stock")],
         ["allocation for one task", f"{record['allocation_seconds']:.2f} s", "4 layers of 1024, both dictionaries"],
         ["update time, 1024 units over 256", ratio("update_wide_over_narrow"), against(update, "compact", "narrow")],
         [
@@ -71,20 +85,14 @@ def _device_rows(record: dict[str, Any]) -> list[list[str]]:
 
 
 def _peer_rows(record: dict[str, Any]) -> list[list[str]]:
-    rates, ours, theirs = record["steps_a_second"], record["solving"]["ours"], record["solving"]["sbx"]
-
-    def solving(name: str, side: dict[str, Any]) -> list[str]:
-        seconds = f"{'' if side['solved'] else 'more than '}{side['seconds']:.0f} s"
-        return [f"time to 0.9 success, {name}", seconds, f"{side['success']:.1f} after {side['steps']:,} steps"]
-
+    rates = record["steps_a_second"]
     return [
         [
-            "our steps a second over SBX's, at equal settings",
-            f"{record['ours_over_sbx']:.2f} times",
-            f"{rates['ours']:.0f} against {rates['sbx']:.0f}",
-        ],
-        solving("ours at quick", ours),
-        solving(f"SBX {record['sbx_version']} at its defaults", theirs),
+            f"our steps a second in {precision} over SBX {record['sbx_version']}'s, at equal settings",
+            f"{rates[precision] / rates['sbx']:.2f} times",
+            f"{rates[precision]:.0f} against {rates['sbx']:.0f}",
+        ]
+        for precision in ("float32", "bfloat16")
     ]
 
 

@@ -120,6 +120,7 @@ def beside(found: Finding) -> Finding:
 def _lead(name: str, label: str, ssde: Group, rival: Group, setting: Setting, paper: Paper) -> Iterator[Finding]:
     """SSDE's P minus that of a rival whom the paper calls `label`; then, as evidence, the same in AUC."""
     gap = intervals.infer(np.subtract, *(metrics.performance(group).per_seed for group in (ssde, rival)))
+    gap = gap.within(*metrics.difference_bounds(ssde))
     printed = paper.gap("ssde", label, "P", setting.sequence)
     yield judged(name, f"P over {label}", gap, printed, setting, (ssde, rival))._replace(rival=label)
     if (ours := metrics.area(ssde)) and (theirs := metrics.area(rival)):
@@ -168,11 +169,12 @@ def _beats_families(ssde: Group, setting: Setting, paper: Paper) -> Iterator[Fin
 
 
 def _transfers(ssde: Group, setting: Setting, paper: Paper) -> Iterator[Finding]:
+    note = f" ({words})" if (words := metrics.left_out_of_transfer([ssde], setting.at_preset)) else ""
     if own := metrics.infer_transfer(ssde, None, setting.at_preset):
-        yield judged("5a", "FT", own, paper.find("ssde", "FT", setting.sequence), setting)
+        yield judged("5a", f"FT{note}", own, paper.find("ssde", "FT", setting.sequence), setting)
     if (rival := setting.find("cotasp")) and (gap := metrics.infer_transfer(ssde, rival, setting.at_preset)):
         printed = paper.gap("ssde", "cotasp", "FT", setting.sequence)
-        yield judged("5b", "FT over CoTASP", gap, printed, setting, (ssde, rival))
+        yield judged("5b", f"FT over CoTASP{note}", gap, printed, setting, (ssde, rival))
 
 
 def _allocates_faster(ssde: Group, setting: Setting, paper: Paper) -> Iterator[Finding]:

@@ -7,17 +7,18 @@ from typing import Any, NamedTuple
 import numpy as np
 import pandas as pd
 
-from ssde.analysis import intervals, metrics
+from ssde.analysis import intervals, latex, metrics
 from ssde.analysis.groups import Group
 from ssde.analysis.intervals import FEWEST_SEEDS, LEVEL, MOST_SEEDS, Estimate, Inference
+from ssde.analysis.marks import marked, marks
 from ssde.analysis.paper import display_name
-from ssde.analysis.report import METRICS, UNAVAILABLE, marks
+from ssde.analysis.report import METRICS, UNAVAILABLE
 from ssde.analysis.selection import Sources, one_setting
 from ssde.analysis.setting import Setting
-from ssde.analysis.text import aligned, latex_text, no_formula
+from ssde.analysis.text import aligned, no_formula
 from ssde.errors import UserError, unknown
 
-COLUMNS = ["label", "metric", "value", "low", "high", "n", "p", "p_holm", "seeds_needed", "marks"]
+COLUMNS = ["label", "metric", "value", "low", "high", "n", "p", "p_holm", "seeds_needed", "marks", "against", "notes"]
 
 
 class Row(NamedTuple):
@@ -37,15 +38,19 @@ class Comparison(NamedTuple):
     metric: str
     rows: list[Row]
     """The named group first."""
+    marks: list[list[str]]
+    """Each row's."""
 
     def frame(self) -> pd.DataFrame:
         """A row for each other group."""
         records = []
-        for row in self.rows[1:]:
+        for row, own in zip(self.rows[1:], self.marks[1:], strict=True):
             record: dict[str, Any] = {
                 "label": row.group.label,
                 "metric": self.metric,
-                "marks": "; ".join(self._marks(row)),
+                "marks": "; ".join(own),
+                "against": marked(self.rows[0].group.label, self.marks[0]),
+                "notes": self._note(),
             }
             record |= row.difference.estimate._asdict() if row.difference else {"n": len(row.group.runs)}
             if row.difference and row.tested:
@@ -54,11 +59,11 @@ class Comparison(NamedTuple):
         kinds = dict.fromkeys(("value", "low", "high", "p", "p_holm"), float) | {"seeds_needed": "Int64"}
         return pd.DataFrame(records, columns=COLUMNS).astype(kinds)
 
-    def table(self) -> list[list[str]]:
+    def table(self, with_marks: bool = True) -> list[list[str]]:
         """A header, then a row of text for every group."""
         lines = [["method", "n", self.metric, "difference", "p", "p (Holm)", "seeds needed"]]
-        for row in self.rows:
-            name = display_name(row.group) + "".join(f" [{mark}]" for mark in self._marks(row))
+        for row, own in zip(self.rows, self.marks, strict=True):
+            name = marked(display_name(row.group), own * with_marks)
             cells = [row.difference.estimate.text() if row.difference else "-", "-", "-", "-"]
             if row.difference and row.tested:
                 needed = row.difference.seeds_needed() or (
@@ -73,10 +78,10 @@ class Comparison(NamedTuple):
             f"{self.metric} on {self.setting}, and each method's difference from {display_name(self.rows[0].group)}. "
             f"Brackets are {LEVEL:.0%} intervals over n seeds, from three on. The last column is the number of seeds a "
             "side with which a gap of that size would show four times in five."
-        )
+        ) + (f" {note}." if (note := self._note()) else "")
 
-    def _marks(self, row: Row) -> list[str]:
-        return marks(row.group, self.setting.groups)
+    def _note(self) -> str:
+        return metrics.left_out_of_transfer([self.rows[0].group], self.setting.at_preset) if self.metric == "FT" else ""
 
 
 def compare(
@@ -105,13 +110,15 @@ def comparison(setting: Setting, against: str, metric: str = "P") -> Comparison:
         if (ours := metrics.by_name(metric, group, among)) is None or group.measure != base.measure:
             rows.append(Row(group, None))
         elif metric != "FT":
-            rows.append(Row(group, ours.estimate, intervals.infer(np.subtract, ours.per_seed, theirs.per_seed)))
+            gap = intervals.infer(np.subtract, ours.per_seed, theirs.per_seed)
+            rows.append(Row(group, ours.estimate, gap.within(*metrics.difference_bounds(group))))
         else:
             first, second = (metrics.reference_areas(each, among) for each in (group, base))
             shared = np.array_equal(first, second)  # type: ignore[arg-type]
             rows.append(Row(group, ours.estimate, metrics.infer_transfer(group, base, among) if shared else None))
     adjusted = iter(intervals.holm([row.difference.p for row in rows if row.difference and row.tested]).tolist())
-    return Comparison(setting, metric, [row._replace(p_holm=next(adjusted)) if row.tested else row for row in rows])
+    rows = [row._replace(p_holm=next(adjusted)) if row.tested else row for row in rows]
+    return Comparison(setting, metric, rows, marks([row.group for row in rows]))
 
 
 def _named(name: str, groups: Sequence[Group]) -> Group:
@@ -135,21 +142,15 @@ def _p_text(p: float) -> str:
 
 
 def as_latex(found: Comparison) -> str:
-    """For a document that loads booktabs. The best score is bold, which for forgetting is the lowest."""
-    header, *body = ([latex_text(cell) for cell in line] for line in found.table())
-    best = (min if found.metric == "F" else max)(row.own.value for row in found.rows if row.own)
-    for row, line in zip(found.rows, body, strict=True):
-        line[2:] = ["--" if cell == "-" else cell.replace("-", "$-$") for cell in line[2:]]
-        if row.own and np.isclose(row.own.value, best, rtol=0, atol=1e-9):
-            line[2] = rf"\textbf{{{line[2]}}}"
-    first, *rest = (" & ".join(line) + r" \\" for line in (header, *body))
-    names = "l" if max(len(line[0]) for line in found.table()) <= 13 else r"p{0.17\linewidth}"  # long ones wrap
-    begin = rf"\begin{{tabular}}{{{names}rllrrr}}"
-    tabular = begin, r"\toprule", first, r"\midrule", *rest, r"\bottomrule", r"\end{tabular}"
-    caption = rf"\caption{{{latex_text(found.caption())}}}"
-    return "\n".join(
-        [r"\begin{table}", r"\centering\footnotesize\setlength{\tabcolsep}{3pt}", caption, *tabular, r"\end{table}", ""]
-    )
+    """The best score is bold, which for forgetting is the lowest."""
+    scores = {index: row.own.value for index, row in enumerate(found.rows, 1) if row.own}
+    bold = {(index, 2) for index in latex.best(scores, lowest=found.metric == "F")}
+    return latex.document(latex.tables(found.table(with_marks=False), found.caption(), bold, found.marks))
+
+
+def as_csv(found: Comparison) -> str:
+    frame = found.frame()
+    return frame.assign(**{name: frame[name].map(no_formula) for name in ("label", "against")}).to_csv(index=False)
 
 
 def as_json(found: Comparison) -> str:
@@ -162,7 +163,7 @@ def as_json(found: Comparison) -> str:
 
 FORMATS: dict[str, Callable[[Comparison], str]] = {
     "table": lambda found: f"{aligned(found.table())}\n\n{found.caption()}\n",
-    "csv": lambda found: found.frame().assign(label=lambda frame: frame["label"].map(no_formula)).to_csv(index=False),
+    "csv": as_csv,
     "latex": as_latex,
     "json": as_json,
 }

@@ -10,6 +10,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from ssde.errors import UserError
+from ssde.records.benchmark_facts import always_reports
 from ssde.records.freshness import FRESH, Freshness, freshness
 from ssde.records.identity import Origin, as_listed, differences, task_places
 from ssde.records.run import Run
@@ -26,10 +27,21 @@ class Scores(NamedTuple):
     """The mean of the task's learning curve."""
 
 
+class Points(NamedTuple):
+    """The columns of a run's evaluations that the analysis reads."""
+
+    step: np.ndarray
+    training: np.ndarray
+    position: np.ndarray
+    score: np.ndarray
+
+
 @dataclass(frozen=True)
 class Group:
     runs: tuple[Run, ...]
     shares_label: bool = False
+    flagged: frozenset[str] = frozenset()
+    """The environments that have shown a success flag in any run beside these. Some give it only when it is on."""
 
     @property
     def config(self) -> dict[str, Any]:
@@ -76,13 +88,26 @@ class Group:
 
     @cached_property
     def measure(self) -> str:
-        """The column that scores a task: success, or the return where a task has no success flag."""
-        flagged = all(run.evaluations["success_any"].notna().all() for run in self.runs)
-        return "success_any" if flagged else "mean_return"
+        """The column that scores a task: success, or the return where an environment has no success flag."""
+        has_flag = "success_any" in always_reports(self.config) or {*map(_environment, self.tasks)} <= self.flagged
+        return "success_any" if has_flag else "mean_return"
+
+    @cached_property
+    def points(self) -> list[Points]:
+        """Each run's evaluations."""
+        return [_points(run, self.measure) for run in self.runs]
 
     @cached_property
     def scores(self) -> Scores:
-        return Scores(*np.stack([_scores(run, self.measure)[:, task_places(run.config)] for run in self.runs], axis=1))
+        each = [
+            _scores(run, points)[:, task_places(run.config)] for run, points in zip(self.runs, self.points, strict=True)
+        ]
+        return Scores(*np.stack(each, axis=1))
+
+    @property
+    def bounds(self) -> tuple[float, float]:
+        """Those of a score."""
+        return (0, 1) if self.measure == "success_any" else (-np.inf, np.inf)
 
     @property
     def on_images(self) -> bool:
@@ -96,7 +121,8 @@ class Group:
 
     @cached_property
     def _last_logged(self) -> list[dict[tuple[str, int], float]]:
-        return [run.diagnostics.groupby(["name", "position"])["value"].last().to_dict() for run in self.runs]
+        columns = ([run.diagnostics[name].tolist() for name in ("name", "position", "value")] for run in self.runs)
+        return [{(name, at): x for name, at, x in zip(*each, strict=True) if x == x} for each in columns]
 
     def option(self, name: str) -> Any:
         """The value of a setting, by the dotted name that `--set` takes. None if the record is older than it."""
@@ -118,16 +144,23 @@ def group_runs(runs: Iterable[Run]) -> list[Group]:
     """The finished runs by sequence, method and options. Runs that must not be pooled are refused.
 
     Runs with no revisions can be shown neither to be like the others nor to differ, so they get a group of their own.
-    So do the book's.
+    So do the book's, and those with different labels.
     """
     cells: dict[tuple, list[Run]] = {}
+    flagged: set[str] = set()
     for run in runs:
         if run.finished:
             config, unknown = run.config, "revisions" not in run.record
             cells.setdefault(
                 (config["sequence"], config["method"], repr(config["changes"]), unknown, "from_book" in run.record), []
             ).append(run)
-    groups = [Group(tuple(sorted(cells[key], key=lambda run: run.config["seed"]))) for key in sorted(cells)]
+            if "success_any" not in always_reports(config):
+                flagged |= {*map(_environment, run.evaluations["task"][run.evaluations["success_any"].notna()])}
+    groups = [
+        Group(tuple(sorted(each, key=lambda run: run.config["seed"])), flagged=frozenset(flagged))
+        for key in sorted(cells)
+        for each in _by_label(cells[key])
+    ]
     for group in groups:
         origins = {repr(Origin.of(run.record)): run for run in group.runs}.values()
         for earlier, run in (*pairwise(group.runs), *combinations(origins, 2)):
@@ -137,27 +170,49 @@ def group_runs(runs: Iterable[Run]) -> list[Group]:
     return [replace(group, shares_label=labels[group.config["sequence"], group.label] > 1) for group in groups]
 
 
+def _environment(task: str) -> str:
+    """A task's name without its arguments."""
+    return task.partition("(")[0]
+
+
+def _by_label(runs: list[Run]) -> list[list[Run]]:
+    """Runs with no label join the others, if those agree on one."""
+    labels = sorted({run.record.get("label", "") for run in runs})
+    if len(list(filter(None, labels))) < 2:
+        return [runs]
+    return [[run for run in runs if run.record.get("label", "") == label] for label in labels]
+
+
 def _why_not_pooled(a: Run, b: Run) -> str | None:
-    for name, first, second in (
+    first, second = as_listed(a.config), as_listed(b.config)
+    settings = [] if first == second else differences(first, second)
+    for name, one, other in (
         ("preset", a.config["preset"], b.config["preset"]),
         ("reward version", a.config["benchmark"], b.config["benchmark"]),
         *Origin.of(a.record).differences(Origin.of(b.record)),
-        *differences(as_listed(a.config), as_listed(b.config)),
+        *settings,
     ):
-        if first != second:
-            return f"they differ in {name} ({first} against {second})"
+        if one != other:
+            return f"they differ in {name} ({one} against {other})"
     return f"both are seed {a.config['seed']}" if a.config["seed"] == b.config["seed"] else None
 
 
-def _scores(run: Run, measure: str) -> np.ndarray:
+def _points(run: Run, measure: str) -> Points:
     table = run.evaluations
-    step, training, position, score = (
-        table[name].to_numpy() for name in ("step", "training_position", "position", measure)
-    )
-    if np.isnan(score).any():
-        row = table[np.isnan(score)].iloc[0]
+    points = Points(*(table[name].to_numpy() for name in ("step", "training_position", "position", measure)))
+    blank = np.isnan(points.score)
+    if measure == "success_any" and blank.any():  # a task that never showed its environment's flag has failed
+        never = ~np.isin(points.position, points.position[~blank])
+        points, blank = points._replace(score=np.where(never, 0, points.score)), blank & ~never
+    if blank.any():
+        row = table[blank].iloc[0]
         where = f"position {row['position']} at step {row['step']}"
         raise UserError(f"{run.folder / 'evaluations.csv'} has no {measure} in the row of {where}, so it has no score.")
+    return points
+
+
+def _scores(run: Run, points: Points) -> np.ndarray:
+    step, training, position, score = points
     result, start = np.empty((3, len(run.config["tasks"]))), 0
     for task in range(result.shape[1]):
         scored = position == task + 1
@@ -165,6 +220,7 @@ def _scores(run: Run, measure: str) -> np.ndarray:
         if not curve.any():
             raise UserError(f"{run.folder} has no evaluation of position {task + 1}. Restore its evaluations.csv.")
         # Each point stands for the steps since the one before. With even spacing this is the plain mean.
-        area = np.average(score[curve], weights=np.diff(step[curve], prepend=start))
-        result[:, task], start = (score[scored][-1], score[curve][-1], area), step[curve][-1]
+        steps, scores = np.concatenate([[start], step[curve]]), score[curve]
+        spans = steps[1:] - steps[:-1]
+        result[:, task], start = (score[scored][-1], scores[-1], (scores * spans).sum() / spans.sum()), steps[-1]
     return result

@@ -65,7 +65,7 @@ def rate_correlations(group: Group) -> Rows:
     for name, label in DIFFICULTIES.items():
         pairs = zip(group.logged(name), group.logged("pruning_rate"), strict=True)
         found = [spearmanr(x, y).statistic for x, y in pairs if np.ptp(x) and np.ptp(y)]
-        rows.append([label, str(len(found)), intervals.mean(np.array(found)).text() if found else "-"])
+        rows.append([label, str(len(found)), intervals.rate(np.array(found)).text() if found else "-"])
     return rows
 
 

@@ -30,6 +30,12 @@ class Estimate(NamedTuple):
             return int(np.sign(round(self.value, 9))) if self.all_equal else 0
         return (self.low > 0) - (self.high < 0)
 
+    def within(self, least: float, most: float) -> "Estimate":
+        """With its interval cut off at the bounds of its quantity."""
+        if self.low is None or self.high is None:
+            return self
+        return self._replace(low=max(self.low, least), high=min(self.high, most))
+
     def text(self, digits: int = 2) -> str:
         value, low, high = (None if x is None else f"{round(x, digits) + 0:.{digits}f}" for x in self[:3])
         if self.all_equal:
@@ -41,14 +47,19 @@ class Inference(NamedTuple):
     estimate: Estimate
     p: float
     """Two-sided, against a true value of 0. It is 1 with fewer than three seeds."""
-    variance: float = math.nan
-    """The statistic's variance if each sample had one seed."""
+    variances: tuple[float, ...] = (math.nan,)
+    """What each sample would add to the statistic's variance if it had one seed."""
+
+    def within(self, least: float, most: float) -> "Inference":
+        return self._replace(estimate=self.estimate.within(least, most))
 
     def seeds_needed(self) -> int | None:
         """Seeds a side with which a true gap of this size would clear 0 four times in five. None past 1,000."""
-        n = np.arange(FEWEST_SEEDS, MOST_SEEDS + 1)
-        quantiles = special.stdtrit(2 * n - 2, (1 + LEVEL) / 2) + special.stdtrit(2 * n - 2, POWER)
-        enough = n[quantiles**2 * self.variance <= n * self.estimate.value**2]
+        n, parts = np.arange(FEWEST_SEEDS, MOST_SEEDS + 1), np.array(self.variances)
+        freedom = (n - 1) * parts.sum() ** 2 / (parts**2).sum()  # as few as n - 1, if one side hardly varies
+        shift = abs(self.estimate.value) * np.sqrt(n / parts.sum())
+        misses = special.nctdtr(freedom, shift.clip(max=30), special.stdtrit(freedom, (1 + LEVEL) / 2))
+        enough = n[misses <= 1 - POWER]
         return int(enough[0]) if len(enough) else None
 
 
@@ -68,12 +79,13 @@ def infer(statistic: Callable[..., np.ndarray], *samples: np.ndarray) -> Inferen
         without_each = (sample.sum(axis=0) - sample) / (size - 1)
         variances[index] = (size - 1) * np.var(statistic(*means[:index], without_each, *means[index + 1 :]))
     error = float(np.sqrt(variances.sum()))
-    if error <= (rounding := 1e-12 * max(1, abs(value))):  # all that is left is the sign test
-        return Inference(Estimate(value, None, None, n), 2.0 ** (1 - n) if abs(value) > rounding else 1.0)
+    if error <= (rounding := 1e-12 * max(1, abs(value))):  # all that is left is a test of signs, or of permutations
+        ways = 2**n if len(sizes) == 1 else math.comb(sizes[-2:].sum(), sizes[-1])
+        return Inference(Estimate(value, None, None, n), 2 / ways if abs(value) > rounding else 1.0)
     freedom = variances.sum() ** 2 / (variances**2 / (sizes - 1)).sum()  # Welch and Satterthwaite's degrees
     half = error * float(special.stdtrit(freedom, (1 + LEVEL) / 2))
     p = 2 * float(special.stdtr(freedom, -abs(value) / error))
-    return Inference(Estimate(value, value - half, value + half, n), p, float(variances @ sizes))
+    return Inference(Estimate(value, value - half, value + half, n), p, tuple(variances * sizes))
 
 
 def estimate(statistic: Callable[..., np.ndarray], *samples: np.ndarray) -> Estimate:
@@ -83,6 +95,11 @@ def estimate(statistic: Callable[..., np.ndarray], *samples: np.ndarray) -> Esti
 def mean(per_seed: np.ndarray) -> Estimate:
     """Student's interval."""
     return estimate(np.asarray, per_seed)
+
+
+def rate(per_seed: np.ndarray) -> Estimate:
+    """The same for a share, which lies from 0 to 1."""
+    return mean(per_seed).within(0, 1)
 
 
 def difference(ours: np.ndarray, theirs: np.ndarray) -> Estimate:

@@ -1,6 +1,6 @@
 """Performance, forgetting and forward transfer (Eq. 9)."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -31,28 +31,37 @@ class Metric(NamedTuple):
         return self.values.mean(axis=0)
 
 
-def _plain(values: np.ndarray) -> Metric:
-    return Metric(intervals.mean(values.mean(axis=1)), values)
+def _plain(values: np.ndarray, bounds: tuple[float, float]) -> Metric:
+    return Metric(intervals.mean(values.mean(axis=1)).within(*bounds), values)
+
+
+def difference_bounds(group: Group) -> tuple[float, float]:
+    least, most = group.bounds
+    return least - most, most - least
 
 
 def performance(group: Group) -> Metric:
     """P: the mean over tasks of the success at the run's end."""
-    return _plain(group.scores.final)
+    return _plain(group.scores.final, group.bounds)
 
 
 def performance_difference(ours: Group, theirs: Group) -> Estimate:
     """One group's P minus another's."""
-    return intervals.difference(performance(ours).per_seed, performance(theirs).per_seed)
+    return intervals.difference(performance(ours).per_seed, performance(theirs).per_seed).within(
+        *difference_bounds(ours)
+    )
 
 
 def forgetting(group: Group) -> Metric | None:
     """F: the mean drop from a task's own end to the run's end. Interleaved tasks have no end of their own."""
-    return None if group.config["interleaved"] else _plain(group.scores.own - group.scores.final)
+    return (
+        None if group.config["interleaved"] else _plain(group.scores.own - group.scores.final, difference_bounds(group))
+    )
 
 
 def area(group: Group) -> Metric | None:
     """AUC: the mean height of the tasks' learning curves."""
-    return None if group.config["interleaved"] or group.on_images else _plain(group.scores.area)
+    return None if group.config["interleaved"] or group.on_images else _plain(group.scores.area, group.bounds)
 
 
 def stuck(group: Group) -> np.ndarray:
@@ -61,8 +70,8 @@ def stuck(group: Group) -> np.ndarray:
 
 
 def of_runs(values: np.ndarray | Sequence[float]) -> Metric:
-    """From a figure that a whole run has, one for each seed."""
-    return _plain(np.asarray(values, float)[:, None])
+    """From a count or a time that a whole run has, one for each seed."""
+    return _plain(np.asarray(values, float)[:, None], (0, np.inf))
 
 
 def parameters(group: Group) -> Metric:
@@ -87,6 +96,18 @@ def forward_transfer(group: Group, among: Sequence[Group]) -> Metric | None:
     return Metric(found.estimate, np.where(base <= CEILING, _gain(group.scores.area, base), np.nan))
 
 
+def left_out_of_transfer(groups: Iterable[Group | None], among: Sequence[Group]) -> str:
+    """A sentence on the tasks that FT leaves out, to go wherever it is shown. Empty if there are none."""
+    tasks = {
+        task: None
+        for group in groups
+        if group and (reference := reference_areas(group, among)) is not None
+        for task, area in zip(group.tasks, reference.mean(axis=0), strict=True)
+        if area > CEILING
+    }
+    return f"FT leaves out {', '.join(tasks)}, where a fresh agent's AUC is above {CEILING}" * bool(tasks)
+
+
 def transfer_difference(ours: Group, theirs: Group, among: Sequence[Group]) -> Estimate | None:
     """One group's FT minus another's."""
     found = infer_transfer(ours, theirs, among)
@@ -109,7 +130,8 @@ def infer_gain(reference: np.ndarray, *areas: np.ndarray) -> Inference | None:
     def statistic(base: np.ndarray, ours: np.ndarray, theirs: np.ndarray | None = None) -> np.ndarray:
         return (_gain(ours, base) - (0 if theirs is None else _gain(theirs, base))).mean(axis=-1)
 
-    return intervals.infer(statistic, *(each[:, room] for each in (reference, *areas)))
+    found = intervals.infer(statistic, *(each[:, room] for each in (reference, *areas)))
+    return found.within(-np.inf, 1) if len(areas) == 1 else found
 
 
 def _gain(area: np.ndarray, reference: np.ndarray) -> np.ndarray:
@@ -129,7 +151,7 @@ def plasticity(group: Group) -> Metric | None:
         solved = table[(table["position"] == table["training_position"]) & (table["success_any"] >= SOLVED)]
         for position, step in solved.groupby("position")["step"].min().items():
             values[seed, position - 1] = max(0, budgets[:position].sum() - step) / budgets[position - 1]
-    return _plain(values)
+    return _plain(values, (0, 1))
 
 
 def reference_areas(group: Group, among: Sequence[Group]) -> np.ndarray | None:
@@ -159,7 +181,7 @@ def _candidates(group: Group, among: Sequence[Group]) -> list[tuple[Group, list[
         others, key=lambda other: (other is not group, other.from_book != group.from_book, _budgets(other) != wanted)
     ):
         offered = _budgets(other)
-        if set(wanted) <= set(offered) and not other.config["protocol"].get("freeze_after"):
+        if set(wanted) <= set(offered) and not other.config.get("protocol", {}).get("freeze_after"):
             found.append((other, [*range(len(wanted))] if offered == wanted else [*map(offered.index, wanted)]))
     return found
 

@@ -8,13 +8,15 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
-from ssde.analysis import metrics, returns
+from ssde.analysis import latex, metrics, returns
 from ssde.analysis.groups import Group, group_runs, simulator
 from ssde.analysis.intervals import LEVEL, Estimate
-from ssde.analysis.text import aligned, latex_text, no_formula
+from ssde.analysis.marks import marked, marks
+from ssde.analysis.paper import display_name
+from ssde.analysis.text import aligned, no_formula
+from ssde.methods import REFERENCE
 from ssde.records.benchmark_facts import always_reports
-from ssde.records.freshness import FRESH, STALE, UNKNOWN
-from ssde.records.identity import comparison_differences
+from ssde.records.freshness import FRESH
 from ssde.records.run import Run
 from ssde.records.status import run_status
 
@@ -26,26 +28,14 @@ UNAVAILABLE = "unavailable"
 def build_report(runs: Sequence[Run], passed_over: Mapping[Path, str] | None = None) -> Report:
     """Plain data, as `--format json` prints it. An unavailable value is None."""
     groups = group_runs(runs)
+    references = [group for group in groups if group.config["method"] == REFERENCE]
     unfinished = [{"folder": str(run.folder), **run_status(run.folder)._asdict()} for run in runs if not run.finished]
     return {
         "interval": LEVEL,
-        "groups": [_summary(group, groups) for group in groups],
+        "groups": [_summary(group, own, references) for group, own in zip(groups, marks(groups), strict=True)],
         "unfinished": unfinished,
         "passed_over": [{"folder": str(folder), "reason": reason} for folder, reason in (passed_over or {}).items()],
     }
-
-
-def marks(group: Group, groups: Sequence[Group]) -> list[str]:
-    """What sets a group apart from the others of its sequence, and is in neither its label nor its preset."""
-    alike = [other for other in groups if other.config["sequence"] == group.config["sequence"]]
-    found = {
-        f"{name}: {own}": None
-        for other in alike
-        for name, own, _ in comparison_differences(group.runs[0].record, other.runs[0].record)
-    }
-    state = group.freshness.state
-    shown = state == STALE or (state == UNKNOWN and len({bool(other.origin.revisions) for other in alike}) > 1)
-    return [*[state] * shown, *found]
 
 
 def _notes(group: Group, groups: Sequence[Group]) -> Iterator[str]:
@@ -53,20 +43,23 @@ def _notes(group: Group, groups: Sequence[Group]) -> Iterator[str]:
         yield f"{state.capitalize()}, since {group.freshness.reason}"
     if difference := metrics.why_no_reference(group, groups):
         yield f"No reference, since the single-task runs differ in {difference}"
+    if left_out := metrics.left_out_of_transfer([group], groups):
+        yield left_out
 
 
 def _name(group: dict[str, Any]) -> str:
-    return group["label"] + (f" [{'; '.join(group['marks'])}]" if group["marks"] else "")
+    return marked(group["label"], group["marks"])
 
 
-def _summary(group: Group, groups: Sequence[Group]) -> dict[str, Any]:
+def _summary(group: Group, own_marks: list[str], groups: Sequence[Group]) -> dict[str, Any]:
     named = {name: metrics.by_name(name, group, groups) for name in METRICS}
     by_return = group.measure == "mean_return" and "mean_return" in always_reports(group.config)
     normalised = returns.normalised(group, groups) if by_return else {}
 
-    def values(axis: str, index: int) -> dict[str, float | None]:
-        each = {name: float(getattr(metric, axis)[index]) if metric else math.nan for name, metric in named.items()}
-        return {name: None if math.isnan(value) else value for name, value in each.items()}
+    def values(axis: str, count: int) -> Iterator[dict[str, float | None]]:
+        columns = [getattr(metric, axis).tolist() if metric else [math.nan] * count for metric in named.values()]
+        for row in zip(*columns, strict=True):
+            yield {name: None if math.isnan(value) else value for name, value in zip(named, row, strict=True)}
 
     def last(name: str) -> int | None:
         rows = group.runs[0].diagnostic(name)
@@ -74,11 +67,12 @@ def _summary(group: Group, groups: Sequence[Group]) -> dict[str, Any]:
 
     return {
         "label": group.label,
+        "name": display_name(group),
         **{key: group.config[key] for key in ("method", "sequence", "preset", "benchmark", "changes")},
         "simulator": simulator(group.runs[0]),
         "from_book": group.from_book,
         "freshness": group.freshness.state,
-        "marks": marks(group, groups),
+        "marks": own_marks,
         "notes": list(_notes(group, groups)),
         "measure": "accuracy" if group.on_images else "success" if group.measure == "success_any" else "return",
         "n": len(group.runs),
@@ -86,8 +80,13 @@ def _summary(group: Group, groups: Sequence[Group]) -> dict[str, Any]:
         "normalised": {name: each._asdict() if each else None for name, each in normalised.items()},
         "parameters": last("parameter_count"),
         "stored_transitions": last("stored_transitions"),
-        "tasks": [{"position": i + 1, "task": task, **values("per_task", i)} for i, task in enumerate(group.tasks)],
-        "seeds": [{"seed": seed, **values("per_seed", i)} for i, seed in enumerate(group.seeds)],
+        "tasks": [
+            {"position": index + 1, "task": group.tasks[index], **each}
+            for index, each in enumerate(values("per_task", len(group.tasks)))
+        ],
+        "seeds": [
+            {"seed": seed, **each} for seed, each in zip(group.seeds, values("per_seed", len(group.runs)), strict=True)
+        ],
     }
 
 
@@ -167,6 +166,7 @@ def as_csv(report: Report) -> str:
         "low",
         "high",
         "n",
+        "notes",
     )
     writer = csv.DictWriter(text, names, extrasaction="ignore", lineterminator="\n")
     writer.writeheader()
@@ -176,35 +176,43 @@ def as_csv(report: Report) -> str:
             rows = [group[metric] or {"value": None}, *(task | {"value": task[metric]} for task in group["tasks"])]
             found[metric] = rows + [seed | {"value": seed[metric], "n": 1} for seed in group["seeds"]]
         for metric, rows in found.items():
-            common = group | {"method": _name(group), "metric": metric}
+            common = group | {"method": _name(group), "metric": metric, "notes": ". ".join(group["notes"])}
             for row in rows:
                 row = common | row | ({"value": UNAVAILABLE} if row["value"] is None else {})
                 writer.writerow({name: no_formula(row.get(name)) for name in names})
     return text.getvalue()
 
 
-def _tabular(rows: list[list[str]]) -> str:
-    header, *body = (" & ".join(map(latex_text, row)) + r" \\" for row in rows)
-    return "\n".join(
-        [
-            rf"\begin{{tabular}}{{{'l' * len(rows[0])}}}",
-            r"\hline",
-            header,
-            r"\hline",
-            *body,
-            r"\hline",
-            r"\end{tabular}",
-        ]
-    )
-
-
 def as_latex(report: Report) -> str:
-    parts = [*map(_tabular, _summaries(report))]
+    """For each sequence and preset, the scores and the sizes. Then each group's tasks and seeds."""
+    parts = []
+    for sequence, preset in dict.fromkeys((group["sequence"], group["preset"]) for group in report["groups"]):
+        groups = [group for group in report["groups"] if (group["sequence"], group["preset"]) == (sequence, preset)]
+        parts += _latex_summaries(groups, f"{sequence}, {preset}")
     for group in report["groups"]:
-        rows = _detail_rows(group)
-        rows[0][0] = f"{_name(group)} on {group['sequence']}"
-        parts.append(_tabular(rows))
-    return "\n\n".join(parts) + "\n"
+        caption = f"{marked(group['name'], group['marks'])} on {group['sequence']}, {group['preset']}"
+        parts += latex.tables(_detail_rows(group), ". ".join([caption, *group["notes"]]) + ".")
+    return latex.document(parts)
+
+
+def _latex_summaries(groups: list[dict[str, Any]], setting: str) -> list[str]:
+    """The best of each metric is bold, which for forgetting is the lowest."""
+    plain: list[Report] = [group | {"label": group["name"], "marks": []} for group in groups]
+    headline, *normalised = ([row[2:] for row in rows] for rows in _summaries({"groups": plain}))
+    bold = set()
+    for column, name in enumerate(METRICS, 2):
+        scores = {row: group[name]["value"] for row, group in enumerate(groups, 1) if group[name]}
+        if len({group["measure"] for group in groups}) == 1:
+            bold |= {(row, column) for row in latex.best(scores, lowest=name == "F")}
+    notes = dict.fromkeys(note for group in groups for note in group["notes"])
+    caption = ". ".join([f"Scores on {setting}", f"Brackets are {LEVEL:.0%} intervals over n seeds", *notes]) + "."
+    own = [group["marks"] for group in groups]
+    parts = latex.tables([row[:-2] for row in headline], caption, bold, own)
+    parts += latex.tables([[row[0], *row[-2:]] for row in headline], f"Sizes on {setting}.", marks=own)
+    for rows in normalised:
+        own = [group["marks"] for group in groups if group["normalised"]]
+        parts += latex.tables(rows, f"In units of a fresh agent's return, on {setting}.", marks=own)
+    return parts
 
 
 def as_json(report: Report) -> str:

@@ -83,7 +83,7 @@ def by_task(groups: Mapping[str, Group], setting: Setting, paper: Paper) -> Rows
     headers = {label: f"{label} (n = {len(group.runs)})" for label, group in groups.items()}
     rows, tasks = [["task", *headers.values()]], next(iter(groups.values())).tasks
     for index, task in enumerate(tasks):
-        rows.append([task, *(intervals.mean(group.scores.final[:, index]).text() for group in groups.values())])
+        rows.append([task, *(intervals.rate(group.scores.final[:, index]).text() for group in groups.values())])
     printed = {
         header: [paper.find(label, f"success:{task}", setting.sequence) for task in tasks]
         for label, header in headers.items()
@@ -125,7 +125,7 @@ def allocation_times(groups: Mapping[str, Group | None], paper: Paper) -> Rows:
         ours = [MISSING] * 3
         if group and np.isfinite(seconds := allocation_seconds(group)).all():
             machines = "; ".join(sorted({hardware(run.record) for run in group.runs}))
-            ours = [count(group), intervals.mean(seconds).text(3), machines]
+            ours = [count(group), metrics.of_runs(seconds).estimate.text(3), machines]
         rows.append([label, *ours])
     sequence = next((group.config["sequence"] for group in groups.values() if group), "")
     printed = [paper.find(label, "allocation_seconds", sequence) for label in groups]

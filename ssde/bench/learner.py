@@ -11,6 +11,7 @@ import numpy as np
 from ssde.bench.masked import MaskedSsde
 from ssde.bench.timing import CPU_TURNS, in_turns
 from ssde.methods.base import NO_KEY
+from ssde.records.provenance import cpu_has_bfloat16
 from ssde.sac.agent import Agent
 from ssde.sac.hooks import Hooks, Spec
 from ssde.sac.update import ROUNDS, draw, jitted_update
@@ -47,13 +48,15 @@ def measure_updates(preset: str = "paper", turns: int = CPU_TURNS) -> dict[str, 
     work: dict[str, Callable[[], object]] = {}
     narrow = Config("ssde", "cw3", preset, options={"sac.sparse_width": max(16, plan.sac.sparse_width // 4)})
     cases["narrow"] = start_of_task(narrow.resolve(), task=2)[:2]
+    lowered = Config("ssde", "cw3", preset, options={"sac.precision": "bfloat16"})
+    cases["bfloat16"] = start_of_task(lowered.resolve(), task=2)[:2]
     draws, compile_seconds = draw(method, buffer, 2, np.random.default_rng(0)), {}
     for name, (hooks, state) in cases.items():
         arguments, start = (
             jax.device_put((state, hooks, draws, np.float32(plan.sac.learning_rate), np.int32(ROUNDS))),
             time.process_time(),
         )
-        work[name] = _call(jitted_update(plan.sac).lower(*arguments).compile(), *arguments)
+        work[name] = _call(jitted_update(hooks.spec.sac).lower(*arguments).compile(), *arguments)
         compile_seconds[name] = time.process_time() - start
         x = buffer.latest(plan.sac.batch_size).observation
         infer = jax.jit(lambda hooks, params, x: hooks.distribution(params, x, 0, NO_KEY))
@@ -67,6 +70,8 @@ def measure_updates(preset: str = "paper", turns: int = CPU_TURNS) -> dict[str, 
     return {
         "compact_over_dense": each["masked"] / each["compact"],
         "share_of_matmul_peak": flops / each["compact"] / peak,
+        "bfloat16_over_float32": each["compact"] / each["bfloat16"],
+        "has_bfloat16": cpu_has_bfloat16(),
         "update_wide_over_narrow": each["compact"] / each["narrow"],
         "inference_wide_over_narrow": seconds["infer compact"] / seconds["infer narrow"],
         "update_seconds": each,
@@ -75,6 +80,12 @@ def measure_updates(preset: str = "paper", turns: int = CPU_TURNS) -> dict[str, 
         "update_gflop": flops / 1e9,
         "matmul_gflops": peak / 1e9,
     }
+
+
+def matmul_rate() -> float:
+    """The most operations a second that XLA reaches on any of the shapes."""
+    products = [_products(*shape) for shape in MATMUL_SHAPES]
+    return max(flops / in_turns({"": function}, CPU_TURNS)[""] for function, flops in products)
 
 
 def _call(function: Callable, *arguments: Any) -> Callable[[], object]:

@@ -15,6 +15,7 @@ from ssde.bench.device_check import check_device
 from ssde.bench.learner import measure_updates
 from ssde.bench.peer import measure_peer
 from ssde.bench.simulator import measure_steps
+from ssde.bench.study import measure_study
 from ssde.bench.sweeps import measure_sweeps
 from ssde.bench.timing import turns_on
 from ssde.bench.whole_run import measure_whole_run
@@ -48,7 +49,7 @@ def bench(say: Say, what: str = "core", device: str = "cpu", against: Path | Non
     chosen = find_device(device)
     with threadpool_limits(1), jax.default_device(chosen):
         if what == "peer":
-            say("Timing our SAC and SBX's, for up to six minutes")
+            say("Timing our SAC and SBX's, for about two minutes")
         if what == "brax":
             say("Timing Brax")
         others = {"peer": measure_peer, "brax": measure_cheetahs, "device": lambda: check_device(device, say)}
@@ -63,5 +64,7 @@ def _core(say: Say, device: str) -> dict[str, Any]:
     result = {"allocation_seconds": sum(task.seconds for task in tasks) / len(texts)}
     say("Timing updates at the paper's size")
     result |= measure_updates(turns=turns_on(device))
+    say("Timing the study's learner")
+    result |= measure_study()
     say("Timing the ten tasks' steps")
     return result | measure_steps(list(CW10))

@@ -30,6 +30,7 @@ class Outcome(NamedTuple):
     success: Estimate
     size: float
     source: str
+    left_out: str
 
     def aims(self) -> list[Aim]:
         clear = "the interval lies above 0"
@@ -44,7 +45,7 @@ class Outcome(NamedTuple):
         return (
             f"Its lead over SSDE is {self.area.text(3)} in AUC and {self.success.text(3)} in final success, "
             f"and its FT is {self.transfer.text()} {self.source}."
-        )
+        ) + f" {self.left_out}." * bool(self.left_out)
 
 
 def outcome(setting: Setting) -> Outcome | None:
@@ -54,7 +55,8 @@ def outcome(setting: Setting) -> Outcome | None:
         return None
     size = metrics.parameters(ours).estimate.value / metrics.parameters(ssde).estimate.value
     success = metrics.performance_difference(ours, ssde)
-    return Outcome(_lead_in_area(ours, ssde), transfer.estimate, success, size, sentences.scale(setting, ours, ssde))
+    about = sentences.scale(setting, ours, ssde), metrics.left_out_of_transfer([ours], setting.at_preset)
+    return Outcome(_lead_in_area(ours, ssde), transfer.estimate, success, size, *about)
 
 
 def on_its_aims(found: Outcome | None) -> sentences.Point:

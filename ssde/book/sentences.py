@@ -1,5 +1,6 @@
 """Findings in plain words. The verdicts choose the words and the records the numbers, so both hold for any runs."""
 
+import re
 from collections.abc import Iterable, Sequence
 from itertools import groupby
 
@@ -104,7 +105,9 @@ def rivals(findings: Iterable[Finding]) -> Point:
 
 def transfer(findings: Iterable[Finding]) -> Point:
     statement = "earlier tasks help SSDE to learn later ones"
-    return claim(deciding(findings, "5a"), statement, "Its forward transfer, FT, is")
+    (found,) = deciding(findings, "5a")
+    lead, numbers = claim([found], statement, "Its forward transfer, FT, is")
+    return lead, numbers + "".join(f" {note}." for note in re.findall(r"\((.*)\)", found.part))
 
 
 def independent_agents(study: Study) -> Point | None:

@@ -9,7 +9,7 @@ from typing import Any
 import pandas as pd
 from IPython.display import clear_output, display
 
-from ssde.analysis import tables
+from ssde.analysis import metrics, tables
 from ssde.analysis.groups import Group
 from ssde.analysis.paper import NAMES, RELEASED, display_name
 from ssde.analysis.setting import Setting, sort_into_settings
@@ -93,6 +93,8 @@ class Study:
         """A table of the named metrics, with the paper's values if it has them for these tasks."""
         absent = "" if any(groups.values()) else " We have not run these rows yet."
         rows = tables.scores(groups, setting, self.paper, *names)
+        if "FT" in names and (left_out := metrics.left_out_of_transfer(groups.values(), setting.at_preset)):
+            absent = f" {left_out}."
         return Table(rows, f"{title}: {setting}.{absent}", self.seeds(setting))
 
     def _own_in(self, setting: Setting) -> list[Group]:

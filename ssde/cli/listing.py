@@ -1,52 +1,52 @@
 """`ssde list`."""
 
 from argparse import Namespace
-from collections.abc import Callable
 
 from ssde.analysis.text import aligned
-from ssde.config.options import table_of
 from ssde.config.presets import PURPOSES
-from ssde.grapa import settings as grapa
-from ssde.grapa.data.sequences import SEQUENCES as IMAGE_SEQUENCES
-from ssde.methods import METHODS, find_method
+from ssde.methods import METHODS, summary
 from ssde.tasks.descriptions import BUILT_IN
 from ssde.tasks.sequences import SEQUENCES
-from ssde.training.plan import option_rows
+
+Rows = list[list[str]]
 
 
-def _methods() -> list[list[str]]:
-    classes = {name: find_method(name)[1] for name in METHODS}
+def _sequences() -> Rows:
     return [
-        [name, f"{str(kind.__doc__).splitlines()[0]} Uses {', '.join(kind.uses)}."] for name, kind in classes.items()
-    ]
-
-
-def _sequences() -> list[list[str]]:
-    return [
-        [name, benchmark, ", ".join(dict.fromkeys(envs)) + (", twice" if len(set(envs)) < len(envs) else "")]
+        [name, benchmark, ", ".join(dict.fromkeys(envs)) + (", twice" if envs == 2 * envs[: len(envs) // 2] else "")]
         for name, (benchmark, envs) in SEQUENCES.items()
     ]
 
 
-_LISTS: dict[str, Callable[[], list[list[str]]]] = {
-    "methods": _methods,
-    "sequences": _sequences,
-    "presets": lambda: [list(item) for item in PURPOSES.items()],
-    "tasks": lambda: [list(item) for item in sorted(BUILT_IN.items())],
-    "options": option_rows,
-    "methods for images": lambda: [[name, about] for name, (about, _) in grapa.METHODS.items()],
-    "sequences of images": lambda: [[name, net, ", ".join(sets)] for name, (net, sets) in IMAGE_SEQUENCES.items()],
-    "options for images": lambda: table_of(grapa.SCHEMA, grapa.PRESETS),
-}
-_SEVERAL = {
-    None: ["methods", "sequences", "presets"],
-    "grapa": ["methods for images", "sequences of images", "options for images"],
-}
+def _lists(what: str | None) -> dict[str, Rows]:
+    """By their headings. Only the lists of options load JAX."""
+    if what == "options":
+        from ssde.training.plan import option_rows
+
+        return {what: option_rows()}
+    if what == "grapa":
+        from ssde.config.options import table_of
+        from ssde.grapa import settings as grapa
+        from ssde.grapa.data.sequences import SEQUENCES as IMAGE_SEQUENCES
+
+        return {
+            "methods for images": [[name, about] for name, (about, _) in grapa.METHODS.items()],
+            "sequences of images": [[name, net, ", ".join(sets)] for name, (net, sets) in IMAGE_SEQUENCES.items()],
+            "options for images": table_of(grapa.SCHEMA, grapa.PRESETS),
+        }
+    if what == "tasks":
+        return {what: [list(item) for item in sorted(BUILT_IN.items())]}
+    usual = {
+        "methods": [[name, summary(name)] for name in METHODS],
+        "sequences": _sequences(),
+        "presets": [list(item) for item in PURPOSES.items()],
+    }
+    return {what: usual[what]} if what else usual
 
 
 def list_command(args: Namespace) -> int:
-    for name in _SEVERAL.get(args.what, [args.what]):
-        print(f"{name.capitalize()}\n{aligned([['', *row] for row in _LISTS[name]()])}\n")
+    for name, rows in _lists(args.what).items():
+        print(f"{name.capitalize()}\n{aligned([['', *row] for row in rows])}\n")
     if not args.what:
         print("See also 'ssde list tasks', 'ssde list options' and 'ssde list grapa'.")
     return 0

@@ -1,5 +1,6 @@
 """The `ssde` command: it finds the subcommand, and turns errors into messages and exit codes."""
 
+import errno
 import os
 import signal
 import sys
@@ -44,9 +45,14 @@ def main(arguments: Sequence[str] | None = None) -> int:
     except KeyboardInterrupt as stop:
         print(f"ssde: {str(stop) or 'Stopped.'}", file=sys.stderr)
         return 128 + (stop.signal_number if isinstance(stop, Interrupted) else signal.SIGINT)
-    except BrokenPipeError:  # as in `ssde report DIR | head`
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-        return 0
+    except OSError as error:
+        if error.errno not in (errno.EPIPE, errno.ENOSPC, errno.EDQUOT, errno.EFBIG):
+            raise
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # or Python tries again as it exits
+        if error.errno == errno.EPIPE:  # as in `ssde report DIR | head`
+            return 0
+        print(f"ssde: Cannot write {error.filename or 'the output'}: {error.strerror}.", file=sys.stderr)
+        return 1
 
 
 @contextmanager

@@ -119,8 +119,8 @@ def make_parser() -> argparse.ArgumentParser:
     rollout.add_argument("--episodes", type=_count, default=5, help="(default: 5)")
     rollout.add_argument("--video", type=Path, metavar="FILE.gif", help="film the first episode")
 
-    sweep = command("sweep", "do the runs of an experiment file")
-    sweep.add_argument("experiment", type=Path, metavar="FILE.yaml")
+    sweep = command("sweep", "do the runs of experiment files")
+    sweep.add_argument("experiment", type=Path, nargs="+", metavar="FILE.yaml")
     _add_running(sweep)
     sweep.add_argument("--preset", help="replace the file's preset; 'paper' also takes its paper-scale keys")
     sweep.add_argument("--seeds", type=int, nargs="+", help="replace the file's seeds")
@@ -135,7 +135,15 @@ def make_parser() -> argparse.ArgumentParser:
     sweep.add_argument(
         "--slurm-minutes", type=_count, default=240, metavar="M", help="a job requeues itself after this (default: 240)"
     )
-    _add_pairs(sweep, "--slurm-option", "a further flag of sbatch, such as mem=4G or gres=gpu:1")
+    sweep.add_argument(
+        "--slurm-option",
+        type=lambda text: _pair(text) if "=" in text else (text.strip(), True),
+        action="extend",
+        nargs="+",
+        default=[],
+        metavar="NAME[=VALUE]",
+        help="a further flag of sbatch, such as mem=4G, gres=gpu:1 or exclusive",
+    )
     sweep.add_argument("--no-wait", action="store_true", help="return once SLURM has the jobs")
 
     status = command("status", "show the done, running, failed and missing runs, and which are stale")

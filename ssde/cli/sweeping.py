@@ -11,10 +11,10 @@ from ssde.cli.reading import tally
 from ssde.errors import Interrupted, UserError
 from ssde.plan import Memo
 from ssde.records.status import announce, run_status
-from ssde.records.writer import is_being_written, relabel
+from ssde.records.writer import is_being_written, relabel, sole_writer
 from ssde.runs import slurm
 from ssde.runs.experiments import Job, distinct, read_blocks
-from ssde.runs.process import find_device
+from ssde.runs.process import find_device, keep_compiled_programs
 from ssde.runs.progress import fresh_run, progress_rows
 from ssde.runs.sweep import choose_cores, outstanding, run_locally
 from ssde.runs.watchers import TensorBoard
@@ -24,9 +24,10 @@ say = partial(print, flush=True)
 
 
 def sweep_command(args: Namespace) -> int:
-    blocks = dict(enumerate(read_blocks(args.experiment, args.preset, args.seeds, data=args.data), 1))
+    every = (block for file in args.experiment for block in read_blocks(file, args.preset, args.seeds, data=args.data))
+    blocks, name = dict(enumerate(every, 1)), "+".join(file.stem for file in args.experiment)[:200]
     if wrong := sorted(set(args.blocks or ()) - blocks.keys()):
-        raise UserError(f"{args.experiment} has the blocks 1 to {len(blocks)}, so there is no block {wrong[0]}.")
+        raise UserError(f"{name} has the blocks 1 to {len(blocks)}, so there is no block {wrong[0]}.")
     if args.stored and not args.stored.is_dir():
         raise UserError(f"--stored names {args.stored}, which is no folder.")
     blocks = {number: block for number, block in blocks.items() if number in (args.blocks or blocks)}
@@ -43,7 +44,8 @@ def sweep_command(args: Namespace) -> int:
     _check_flags(args)
     flags = [f"--device={args.device}", f"--checkpoint-seconds={args.checkpoint_seconds}"]
     flags += ["--tensorboard"] * args.tensorboard
-    announce(args.out, "-".join(filter(None, (args.experiment.stem, args.preset))), [job.folder for job in jobs])
+    with sole_writer(args.out / "sweeps"):  # a file system with no locks is refused before any job is queued
+        announce(args.out, "-".join(filter(None, (name, args.preset))), [job.folder for job in jobs])
     say(f"{len(jobs)} runs, of which {len(jobs) - len(left)} are done already.")
     for job in (job for job in jobs if job.config.label):
         if run_status(args.out / job.folder).state == "done":
@@ -88,9 +90,8 @@ def _check_slurm_flags(args: Namespace) -> None:
             f"--slurm-minutes must be at least {slurm.FEWEST_MINUTES}: a job stops {slurm.WARNING_SECONDS} s early."
         )
     for name, value in [("partition", args.slurm_partition), *args.slurm_option]:
-        if (
-            not re.fullmatch(r"[\w-]+", name) or not value.isprintable() or not (value or "wckey" in name)
-        ):  # they go into a shell script
+        fits_a_script = re.fullmatch(r"[\w-]+", name) and str(value).isprintable()
+        if not (fits_a_script and (value or "wckey" in name)):
             raise UserError(f"sbatch cannot take {name!r} with the value {value!r}. Write one line, such as mem=4G.")
 
 
@@ -100,6 +101,7 @@ def _dry_run(jobs: list[Job], left: list[Job], args: Namespace) -> int:
     for job in {job.folder.parent: job for job in left}.values():
         job.plan.check()
     memo: Memo = {}
+    keep_compiled_programs()  # the runs then start with what is compiled here
     with threadpool_limits(1):
         costs = {job.folder: cost for job in left if (cost := job.plan.cost(memo))}
     rows = [["run", "state", "time", "memory", "disk"]]
@@ -121,7 +123,7 @@ def _dry_run(jobs: list[Job], left: list[Job], args: Namespace) -> int:
     return 0
 
 
-def _slurm_request(args: Namespace) -> tuple[str, int, dict[str, str]]:
+def _slurm_request(args: Namespace) -> tuple[str, int, dict[str, str | bool]]:
     options = {name.lstrip("-").replace("-", "_"): value for name, value in args.slurm_option}
     return args.slurm_partition, args.slurm_minutes, options
 

@@ -54,6 +54,8 @@ class Sac(Section):
     """Critic updates for each decision."""
     actor_every: int = Field(1, ge=1, le=16)
     """Critic updates for each update of the actor and the temperature."""
+    precision: Literal["float32", "bfloat16"] = "float32"
+    """Of an update's products between hidden layers. Weights stay in float32, and so does acting."""
     actor_norm: bool = True
     """The actor's first layer is normalised over its active units, then goes through tanh."""
     double_tanh: bool = True

@@ -5,13 +5,14 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
-from ruamel.yaml import YAML, YAMLError
+from ruamel.yaml import YAML, MappingNode, ScalarNode, SequenceNode, YAMLError
 from ruamel.yaml.reader import Reader, ReaderError
 
 from ssde.errors import UserError
 
 MAX_BYTES = 200_000
 MAX_VALUES = 300_000
+_LOOK_ALIKES = {"yes": "true", "on": "true", "no": "false", "off": "false", "none": "null", "inf": ".inf"}
 
 
 def read_yaml(path: Path) -> Any:
@@ -26,6 +27,7 @@ def read_yaml(path: Path) -> Any:
     try:
         yaml = YAML(typ="safe", pure=True)
         _check_size(node := yaml.compose(_text(raw)), iter(range(MAX_VALUES)))
+        _read_as_meant(node)
         content = node and _tidy(yaml.constructor.construct_document(node))
     except RecursionError:
         raise UserError("The file is nested too deeply, or refers to itself.") from None
@@ -65,6 +67,22 @@ def _check_size(node: Any, allowance: Iterator[int]) -> None:
     children = node if isinstance(node, tuple) else getattr(node, "value", "")
     for child in () if isinstance(children, str) else children:
         _check_size(child, allowance)
+
+
+def _read_as_meant(node: Any, key: str = "", is_argument: bool = False) -> None:
+    """Keep a label as it was typed. Refuse an argument that YAML 1.2 takes as text, and most people do not."""
+    if isinstance(node, MappingNode):
+        for name, value in node.value:
+            key = str(name.value).strip().lower()
+            _read_as_meant(value, key, is_argument or key == "kwargs")
+    elif isinstance(node, SequenceNode):
+        for item in node.value:
+            _read_as_meant(item, key, is_argument)
+    elif isinstance(node, ScalarNode) and node.style is None:
+        if is_argument and (meant := _LOOK_ALIKES.get(node.value.lower())):
+            raise UserError(f"{key}: {node.value} would be passed as text. Write {meant}, or put it in quotes.")
+        if not is_argument and key in ("label", "description", "name") and not str(node.tag).endswith(":null"):
+            node.tag = "tag:yaml.org,2002:str"
 
 
 def _tidy(node: Any) -> Any:

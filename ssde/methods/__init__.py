@@ -1,5 +1,6 @@
 """The continual-learning methods, and how a name finds one."""
 
+import ast
 import importlib
 import sys
 from functools import cache
@@ -52,6 +53,14 @@ def find_method(name: str) -> "tuple[str, type[Method]]":
     if not file.lower().endswith(".py"):
         raise unknown("method", name, METHODS, "For your own, write file.py:Class. For images, see 'ssde grapa'.")
     return f"{Path(file).name}:{class_name}", _load_class(Path(file), class_name)
+
+
+def summary(name: str) -> str:
+    """The first line of a built-in method's docstring. It is read from the source, since importing that loads JAX."""
+    module, _, class_name = METHODS[name].partition(":")
+    body = ast.parse(Path(__file__).with_name(f"{module}.py").read_bytes()).body
+    (kind,) = (node for node in body if isinstance(node, ast.ClassDef) and node.name == class_name)
+    return str(ast.get_docstring(kind)).splitlines()[0]
 
 
 def class_for(method: Any, options: object) -> Any:

@@ -2,7 +2,6 @@
 
 import json
 import os
-from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
@@ -11,12 +10,10 @@ from ssde.files import write_text
 from ssde.records.identity import Origin
 from ssde.records.provenance import installed_versions
 from ssde.records.run import Run, load_run
-from ssde.records.sources import digest
+from ssde.records.sources import SOURCES, digest, last_seen
 from ssde.revisions import REVISIONS
 
 FRESH, STALE, UNKNOWN = "fresh", "stale", "unknown"
-SOURCES = "sources.json"
-"""Where a user's files were last seen, relative to the run's folder."""
 
 
 class Freshness(NamedTuple):
@@ -29,7 +26,7 @@ def freshness(run: Run) -> Freshness:
     if not then.revisions:
         return Freshness(UNKNOWN, "it was begun before revisions were recorded")
     files = then.plugin | then.environment
-    digests = _digests(run.folder) if files else {}
+    digests = {name: digest(path) for name, path in last_seen(run.folder).items()} if files else {}
     revisions = {name: REVISIONS.get(name, 0) for name in then.revisions}
     if found := then.differences(Origin(revisions, installed_versions(*then.simulator), digests)):
         return Freshness(STALE, "; ".join(f"the {name} was {old}, and is now {new}" for name, old, new in found))
@@ -50,11 +47,3 @@ def note_paths(folder: Path, origin: Origin) -> None:
     if origin.paths:
         paths = {name: os.path.relpath(path, folder.resolve()) for name, path in origin.paths.items()}
         write_text(folder / SOURCES, json.dumps(paths, indent=1) + "\n")
-
-
-def _digests(folder: Path) -> dict[str, str]:
-    """Of those files in `SOURCES` that are still there."""
-    with suppress(OSError, ValueError, TypeError, AttributeError):
-        paths = {name: folder / path for name, path in json.loads((folder / SOURCES).read_bytes()).items()}
-        return {name: digest(path) for name, path in paths.items() if path.is_file()}
-    return {}

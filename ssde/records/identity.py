@@ -109,13 +109,15 @@ def as_listed(config: Record) -> Record:
 def single_task_settings(config: Record) -> Record:
     """The settings that would change what a single-task agent learns of a task, by their dotted names.
 
-    What happens at a task switch is not among them, nor is a buffer that is too large to fill.
+    What happens at a task switch is not among them, nor is a buffer that is too large to fill, nor the scoring of
+    other tasks.
     """
     sections = {section: config.get(section, {}) for section in ("sac", "protocol", "evaluation")}
     found = {f"{section}.{name}": value for section, values in sections.items() for name, value in values.items()}
     found |= {"eval_every": config.get("eval_every")}
     if found.get("sac.buffer_size", 0) >= max(task["steps"] for task in config["tasks"]):
         found["sac.buffer_size"] = None
+    found.pop("evaluation.all_tasks", None)
     return {name: value for name, value in found.items() if not is_about_switches(name)}
 
 
@@ -132,16 +134,3 @@ def reference_differences(run: Record, reference: Record) -> list[Difference]:
         for record in (run, reference)
     )
     return _differences(first, second, "") + Origin.of(run).shared().differences(Origin.of(reference).shared())
-
-
-def comparison_differences(first: Record, second: Record) -> list[Difference]:
-    """How two methods' runs differ in ways that neither their presets nor their `changes` show."""
-    a, b = first["config"], second["config"]
-    if a["preset"] != b["preset"]:
-        return Origin.of(first).shared().differences(Origin.of(second).shared())
-    shown = {"revisions", *a["changes"], *b["changes"]}
-    shown |= {"eval_every", "sac.buffer_size"} if "steps_per_task" in shown else set()  # they follow from it
-    found = [each for each in reference_differences(first, second) if each.name not in shown]
-    if not shown & {"steps_per_task", "data.classes_per_task"}:
-        found += _differences(as_listed(a)["tasks"], as_listed(b)["tasks"], "tasks")[:1]
-    return found

@@ -67,6 +67,10 @@ def cpu_name(info: Path = Path("/proc/cpuinfo")) -> str:
     return f"{name} (family {about['cpu family']}, model {about['model']})" if "cpu family" in about else name
 
 
+def cpu_has_bfloat16(info: Path = Path("/proc/cpuinfo")) -> bool:
+    return info.exists() and "bf16" in info.read_text()
+
+
 def _commit() -> str | None:
     """The checkout's commit, marked if the package has edits, or that of a git install. None for any other copy."""
     root = Path(__file__).parents[2]

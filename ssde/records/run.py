@@ -14,13 +14,17 @@ import pandas as pd
 from ssde.errors import UserError
 from ssde.files import damaged
 from ssde.nn.policy import Policy
-from ssde.records.migrate import upgraded
+from ssde.records.benchmark_facts import has_a_learner
+from ssde.records.migrate import upgraded, with_todays_digests
 from ssde.records.policy import PolicyStore
+from ssde.records.sources import last_seen
 from ssde.records.tables import TABLES, read_table
 
 FORMAT_VERSION = 2
 RECORD, CHECKPOINT = "run.json", "checkpoint.npz"
-_CONFIG_KEYS = {"method", "sequence", "preset", "seed", "benchmark", "tasks", "changes"}
+_KEYS = "format_version", "status", "tasks_finished", "steps", "provenance.packages", *(f"rows.{t}" for t in TABLES)
+_CONFIG_KEYS = "method", "sequence", "preset", "seed", "benchmark", "interleaved", "tasks", "changes"
+_LEARNER_KEYS = "sac", "protocol", "evaluation", "options"
 _CONTENTS = (*(f"{name}.csv" for name in TABLES), CHECKPOINT, "policies")
 
 
@@ -88,20 +92,35 @@ def load_run(folder: str | Path) -> Run:
         raise UserError(f"{folder} is not a run's folder: it has no {RECORD}.")
     try:
         record = json.loads(path.read_bytes())
-        version = record["format_version"]
+        version = record.get("format_version", 0)
         if version > FORMAT_VERSION:
             raise UserError(
                 f"{path} has format version {version}, and this ssde reads up to {FORMAT_VERSION}. Upgrade ssde."
             )
-        missing = {"status", "provenance", "rows", "tasks_finished", "steps"} - record.keys()
-        if missing := missing | (_CONFIG_KEYS - record["config"].keys()):
-            raise damaged(path, f"it lacks {', '.join(sorted(missing))}")
+        if missing := _missing(record):
+            raise UserError(f"{path} lacks {', '.join(missing)}. The guide's page on run records describes each key.")
         record = upgraded(record)
+        if record.keys() & {"plugin", "environment"}:
+            record = with_todays_digests(record, last_seen(Path(folder)))
     except UserError:
         raise
     except (OSError, ValueError, KeyError, TypeError, AttributeError) as error:
         raise damaged(path, f"{type(error).__name__}: {error}") from None
     return Run(Path(folder), record)
+
+
+def _missing(record: dict[str, Any]) -> list[str]:
+    """Every key that the record needs and does not have, by its dotted name."""
+
+    def has(node: Any, name: str) -> bool:
+        key, _, rest = name.partition(".")
+        return isinstance(node, dict) and key in node and (not rest or has(node[key], rest))
+
+    config = record.get("config", {})
+    names = [*_KEYS, *(f"config.{key}" for key in _CONFIG_KEYS + _LEARNER_KEYS * has_a_learner(config))]
+    tasks = enumerate(config.get("tasks", ()), 1)
+    of_tasks = [f"config.tasks.{i}.{key}" for i, task in tasks for key in ("env", "steps") if not has(task, key)]
+    return [name for name in names if not has(record, name)] + of_tasks[:2]
 
 
 def trace_of_run(folder: Path) -> str | None:

@@ -1,16 +1,67 @@
-"""A user's own Python files: which belong to a method or an environment, and a digest of each."""
+"""A user's own files: which belong to a method or an environment, and a digest of each."""
 
 import ast
 import hashlib
+import json
 import sys
 import sysconfig
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
+from contextlib import suppress
 from pathlib import Path
+
+from ssde.errors import UserError
+
+SOURCES = "sources.json"
+"""Where a run's files were last seen, relative to its folder."""
+_loaded: dict[Path, tuple[object, str]] = {}
+"""For each imported file, its module's spec, which a reload replaces, and its digest when that was first seen."""
 
 
 def digest(path: Path) -> str:
-    """The same for a file that was saved with other line endings."""
-    return hashlib.sha256(b"\n".join(path.read_bytes().splitlines())).hexdigest()[:16]
+    """That of Python's code takes no note of comments, docstrings or layout."""
+    if path.suffix.lower() == ".py":
+        with suppress(SyntaxError, ValueError):
+            tree = ast.parse(path.read_bytes())
+            for node in ast.walk(tree):
+                if isinstance(body := getattr(node, "body", None), list):
+                    body[:] = [each for each in body if not _is_text(each)]
+            return hashlib.sha256(ast.unparse(tree).encode()).hexdigest()[:20]
+    with path.open("rb") as file:
+        return hashlib.file_digest(file, "sha256").hexdigest()[:20]
+
+
+def _is_text(statement: ast.stmt) -> bool:
+    return isinstance(statement, ast.Expr) and isinstance(statement.value, ast.Constant)
+
+
+def last_seen(folder: Path) -> dict[str, Path]:
+    """Those of a run's files that are still where it found them."""
+    with suppress(OSError, ValueError, TypeError, AttributeError):
+        paths = {name: folder / path for name, path in json.loads((folder / SOURCES).read_bytes()).items()}
+        return {name: path for name, path in paths.items() if path.is_file()}
+    return {}
+
+
+def require_as_loaded(files: Collection[Path]) -> None:
+    """Python keeps a module as it was imported, so a record must not take the digest of a later edit."""
+    names = {file.name for file in files}
+    for module in list(sys.modules.values()):
+        spec = getattr(module, "__dict__", {}).get("__spec__")
+        path = Path(getattr(spec, "origin", None) or "")
+        if path.name in names and (path := path.resolve()) in files:
+            if _loaded.get(path, (None,))[0] is not spec:
+                _loaded[path] = spec, digest(path) if _matches_bytecode(path, getattr(spec, "cached", None)) else ""
+            if _loaded[path][1] != digest(path):
+                raise UserError(f"{path} was edited after Python had imported it. Restart Python, or reload it.")
+
+
+def _matches_bytecode(path: Path, cached: str | None) -> bool:
+    """An import notes its source's time in the bytecode (PEP 552). That shows an edit from before our first look."""
+    with suppress(OSError):
+        header = Path(cached or "").read_bytes()[4:12]
+        if not (sys.dont_write_bytecode or any(header[:4])):
+            return int.from_bytes(header[4:], "little") == int(path.stat().st_mtime) & 0xFFFFFFFF
+    return True
 
 
 def is_installed(path: Path) -> bool:

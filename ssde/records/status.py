@@ -38,6 +38,7 @@ def run_status(folder: Path) -> Status:
 
 def announce(root: Path, name: str, folders: list[Path]) -> None:
     """Note which runs an experiment needs, so that those not yet begun show as missing."""
+    announced(root)  # it refuses a file there that no sweep wrote
     write_text(root / "sweeps" / f"{name}.json", json.dumps([folder.as_posix() for folder in folders], indent=1) + "\n")
 
 
@@ -46,9 +47,11 @@ def announced(root: Path) -> list[Path]:
     folders = []
     for path in sorted(root.glob("sweeps/*.json")):
         try:
-            folders += [root / name for name in json.loads(path.read_bytes())]
+            if not isinstance(names := json.loads(path.read_bytes()), list):
+                raise TypeError("it is no list of runs")
+            folders += [root / name for name in names]
         except (ValueError, TypeError) as error:
-            raise damaged(path, str(error), "Delete it, and the next sweep writes it again.") from None
+            raise damaged(path, str(error), "Move it away, and the next sweep writes its own.") from None
     return folders
 
 

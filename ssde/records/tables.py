@@ -31,30 +31,33 @@ _ORDER = {"evaluations": ["step", "training_position", "position"], "diagnostics
 def read_table(folder: Path, name: str, record: dict[str, Any]) -> pd.DataFrame:
     """The table `name` of the run with this `record`, in the order of its steps."""
     path = folder / f"{name}.csv"
-    table = _parse(path, TABLES[name], record.get("last_rows", {}).get(name))
-    if record["status"] == "finished" and len(table) != record["rows"][name]:
-        raise damaged(path, f"it has {len(table)} rows of {record['rows'][name]}")
-    cells = _Cells(path, table)
+    cells = _Cells(path, _parse(path, TABLES[name], record.get("last_rows", {}).get(name)), TABLES[name])
+    if record["status"] == "finished" and len(cells.rows) != record["rows"][name]:
+        raise damaged(path, f"it has {len(cells.rows)} rows of {record['rows'][name]}")
     for column, kind in TABLES[name].items():
         cells.convert(column, kind)
-    required = always_reports(record["config"])
+    table, required = cells.table, always_reports(record["config"])
+    order = np.lexsort([table[column] for column in reversed(_ORDER[name])])
     if name == "evaluations":
-        _check_evaluations(cells, len(record["config"]["tasks"]), required)
-    elif required:  # a user's environment may give NaN, which is stored as a blank
-        cells.refuse(table["value"].isna() & table["name"].isin(_NEVER_BLANK), "value", "a number")
-    return table.sort_values(_ORDER[name], kind="stable", ignore_index=True)
+        _check_evaluations(cells, order, len(record["config"]["tasks"]), required)
+    elif required and (blank := np.isnan(table["value"])).any():  # a user's environment may give NaN, stored as a blank
+        cells.refuse(blank & np.isin(table["name"], _NEVER_BLANK), "value", "a number")
+    return pd.DataFrame({column: values[order] for column, values in table.items()}, copy=False)
 
 
 _NEVER_BLANK = ("parameter_count", "stored_transitions", "mean_drift", "std_drift", "utilization")
 
 
 def _parse(path: Path, columns: dict[str, Any], last_row: str | None) -> pd.DataFrame:
-    """The rows that are not empty. The index is each row's number in a spreadsheet."""
-    texts = {column: str for column, kind in columns.items() if kind is str}
     try:
         content = path.read_bytes()
         table = pd.read_csv(
-            io.BytesIO(content), dtype=texts, keep_default_na=False, na_values=[""], skip_blank_lines=False
+            io.BytesIO(content),
+            converters={column: str.strip for column, kind in columns.items() if kind is str},
+            keep_default_na=False,
+            na_values=[""],
+            skip_blank_lines=False,
+            skipinitialspace=True,
         )
     except UnicodeDecodeError:
         raise UserError(f"{path} is not UTF-8 text. Save it as 'CSV UTF-8'.") from None
@@ -63,7 +66,7 @@ def _parse(path: Path, columns: dict[str, Any], last_row: str | None) -> pd.Data
             _refuse_other_separator(path, content)
         raise damaged(path, str(error).strip()) from None
     _refuse_other_separator(path, content)
-    table.columns = table.columns.str.strip().str.lower()
+    table.columns = [column.strip().lower() for column in table.columns]
     if wrong := [column for column in columns if list(table.columns).count(column) != 1]:
         raise damaged(path, f"its first row must name the column {wrong[0]} once")
     if not content.endswith((b"\n", b"\r")):
@@ -72,8 +75,7 @@ def _parse(path: Path, columns: dict[str, Any], last_row: str | None) -> pd.Data
             raise UserError(f"{path} has no final newline, so its last row may be cut off. If it is whole, add one.")
         if end != last_row and last_row.startswith(end):
             raise damaged(path, "its last line is cut off")
-    table.index += 2
-    return table[list(columns)].dropna(how="all")
+    return table
 
 
 def _refuse_other_separator(path: Path, content: bytes) -> None:
@@ -83,17 +85,25 @@ def _refuse_other_separator(path: Path, content: bytes) -> None:
             raise UserError(f"{path} is separated by {name}. Save it with commas, and with a point in each decimal.")
 
 
+def _blank(values: np.ndarray) -> np.ndarray:
+    return pd.isna(values) | (values == "") if values.dtype == object else pd.isna(values)
+
+
 class _Cells:
-    """Converts a table's columns in place, and names the first cell that is wrong."""
+    """A table's columns without its empty rows, as arrays, which are many times as quick to check as a DataFrame."""
 
-    def __init__(self, path: Path, table: pd.DataFrame) -> None:
-        self.path, self.table = path, table
+    def __init__(self, path: Path, frame: pd.DataFrame, columns: Collection[str]) -> None:
+        table = {column: frame[column].to_numpy() for column in columns}
+        kept = ~_blank(table["step"])
+        kept = kept if kept.all() else ~np.all([*map(_blank, table.values())], axis=0)
+        self.path, self.table = path, {column: values[kept] for column, values in table.items()}
+        self.rows = np.flatnonzero(kept) + 2
+        """Each row's number in a spreadsheet."""
 
-    def refuse(self, wrong: Any, column: str, expected: str) -> None:
+    def refuse(self, wrong: np.ndarray, column: str, expected: str) -> None:
         if wrong.any():
-            row = self.table.index[np.asarray(wrong)][0]
-            cell = self.table.at[row, column]
-            found = "blank" if pd.isna(cell) else f"{cell:g}" if isinstance(cell, float) else repr(str(cell))
+            row, cell = self.rows[wrong][0], self.table[column][wrong][0]
+            found = "blank" if pd.isna(cell) or cell == "" else f"{cell:g}" if isinstance(cell, float) else f"'{cell}'"
             raise UserError(
                 f"{self.path}, row {row}: {column} is {found}, and must be {expected}. Restore the file from a copy."
             )
@@ -101,25 +111,29 @@ class _Cells:
     def convert(self, column: str, kind: type) -> None:
         cells = self.table[column]
         if kind is str:
-            self.refuse(cells.isna(), column, "a name")
+            self.refuse(_blank(cells), column, "a name")
         elif cells.dtype != kind:
             numbers = pd.to_numeric(cells.astype(str) if cells.dtype == bool else cells, errors="coerce")
-            self.refuse(numbers.isna() & cells.notna(), column, "a number")
+            self.refuse(np.isnan(numbers) & ~_blank(cells), column, "a number")
             if kind is int:
-                self.refuse(numbers % 1 != 0, column, "a whole number")
+                self.refuse(~np.isfinite(numbers) | (numbers != numbers.round()), column, "a whole number")
             self.table[column] = numbers.astype(kind)
 
 
-def _check_evaluations(cells: _Cells, tasks: int, required: Collection[str]) -> None:
+def _check_evaluations(cells: _Cells, order: np.ndarray, tasks: int, required: Collection[str]) -> None:
     """`required` names the columns that may have no blank."""
-    table = cells.table
+    table, repeated = cells.table, np.zeros(len(order), bool)
     cells.refuse(table["step"] < 0, "step", "0 or more")
     for column in ("training_position", "position"):
-        cells.refuse(~table[column].between(1, tasks), column, f"from 1 to {tasks}")
-    cells.refuse(table.duplicated(_ORDER["evaluations"]), "step", "the step of only one evaluation of its task")
+        cells.refuse((table[column] < 1) | (table[column] > tasks), column, f"from 1 to {tasks}")
+    repeated[order[1:]] = ~np.diff([table[column][order] for column in _ORDER["evaluations"]]).any(axis=0)
+    cells.refuse(repeated, "step", "the step of only one evaluation of its task")
     for column in ("success_any", "success_last"):
-        wrong = ~table[column].between(0, 1) & (table[column].notna() | (column in required))
-        cells.refuse(wrong, column, "a share from 0 to 1")
-    cells.refuse(table["success_any"].isna() & table["success_last"].notna(), "success_any", "a share from 0 to 1")
+        rates = table[column]
+        cells.refuse(
+            (rates < 0) | (rates > 1) | (np.isnan(rates) & (column in required)), column, "a share from 0 to 1"
+        )
+    blank = np.isnan(table["success_any"]) & ~np.isnan(table["success_last"])
+    cells.refuse(blank, "success_any", "a share from 0 to 1")
     if "mean_return" in required:
         cells.refuse(~np.isfinite(table["mean_return"]), "mean_return", "a number")

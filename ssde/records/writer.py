@@ -10,6 +10,7 @@ import time
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
+from errno import ENOLCK, ENOSYS
 from pathlib import Path
 from typing import Any
 
@@ -18,7 +19,9 @@ from filelock import FileLock, Timeout
 from ssde.errors import UserError
 from ssde.files import write_text
 from ssde.records.identity import Origin, differences
+from ssde.records.migrate import with_todays_digests
 from ssde.records.run import FORMAT_VERSION, RECORD, Run, load_run, trace_of_run
+from ssde.records.sources import SOURCES
 from ssde.records.tables import TABLES
 
 LOCK = ".lock"
@@ -27,14 +30,15 @@ LOCK = ".lock"
 @contextmanager
 def sole_writer(folder: Path) -> Iterator[None]:
     """Hold the folder's lock, which the system releases however the process ends."""
-    lock = FileLock(folder / LOCK)
+    lock = FileLock(folder / LOCK, fallback_to_soft=False)  # a soft lock would outlive a killed job
     try:
         folder.mkdir(parents=True, exist_ok=True)
         lock.acquire(timeout=1)  # long enough to outlast a look by `ssde status`
     except Timeout:
         raise UserError(f"Another process is writing to {folder}. Wait for it, or choose another folder.") from None
     except OSError as error:
-        raise UserError(f"Cannot use {folder} as a run's folder: {error.strerror}.") from None
+        reason = "its file system has no file locks" if error.errno in (ENOSYS, ENOLCK) else error.strerror
+        raise UserError(f"Cannot use {folder} as a run's folder: {reason}.") from None
     try:
         yield
     finally:
@@ -45,7 +49,7 @@ def is_being_written(folder: Path) -> bool:
     if not (folder / LOCK).exists():
         return False
     try:
-        with FileLock(folder / LOCK, timeout=0):
+        with FileLock(folder / LOCK, timeout=0, fallback_to_soft=False):
             return False
     except Timeout:
         return True
@@ -56,10 +60,12 @@ def is_being_written(folder: Path) -> bool:
 def earlier_run(folder: Path, config: dict[str, Any], origin: Origin | None = None) -> Run | None:
     """The run already in `folder`, if any. One with another config is refused, and so is one of another `origin`."""
     if not (folder / RECORD).exists():
-        if trace := trace_of_run(folder):
+        if trace := trace_of_run(folder) or (folder / SOURCES).exists() * SOURCES:
             raise UserError(f"{folder} holds {trace} but no {RECORD}. Restore that, or choose another folder.")
         return None
     run = load_run(folder)
+    if origin:
+        run = replace(run, record=with_todays_digests(run.record, origin.paths))
     if found := differences(run.config, config):
         listing = "; ".join(f"{key} is {old!r} there and {new!r} here" for key, old, new in found[:4])
         raise UserError(f"{folder} holds a run with other settings: {listing}. Choose another folder.")

@@ -51,6 +51,7 @@ def run(
         if writer.record["status"] != "finished":
             trainer = _start(plan, folder)
             writer.record |= {"label": config.label} if config.label else {}
+            writer.write("running")
             note_paths(folder, origin)
             watchers: list[Any] = [ProgressBar(trainer, settings["tasks"])] if progress else []
             watchers += [TensorBoard(trainer, folder)] if tensorboard else []
@@ -93,7 +94,6 @@ def _train(trainer: BaseTrainer, writer: RecordWriter, watchers: list[Any], sign
             )
             raise Interrupted(message, signals[0])
 
-    writer.write("running")
     writer.publish(trainer.rows, trainer.steps, trainer.tasks_finished)
     while (finished := trainer.tasks_finished) < tasks:
         trainer.advance(save_point)
@@ -109,8 +109,13 @@ def _recording(
 
     An error is noted in the record, once this writer has begun to write.
     """
-    # NumPy multiplies one row at a time when acting, so its threads would only cost.
-    with sole_writer(folder), jax.default_device(device), threadpool_limits(1), deferred_signals() as signals:
+    with (
+        sole_writer(folder),
+        jax.default_device(device),
+        jax.default_matmul_precision("float32"),  # or a GPU would take TF32
+        threadpool_limits(1),  # NumPy multiplies one row at a time when acting, so its threads would only cost
+        deferred_signals() as signals,
+    ):
         earlier = earlier_run(folder, config, origin)
         writer = RecordWriter(folder, config, provenance(device.device_kind), earlier, origin)
         try:

@@ -1,6 +1,5 @@
 """The process that a run lives in: its device, its compilation cache and its signals."""
 
-import os
 import re
 import signal
 import threading
@@ -33,7 +32,6 @@ def find_device(name: str) -> Any:
     """JAX's first device of this kind. Asking for a GPU never quietly gives a CPU."""
     if name not in DEVICES:
         raise unknown("device", name, DEVICES)
-    os.environ.setdefault("XLA_PYTHON_CLIENT_PREALLOCATE", "false")  # or one run takes 75% of a GPU
     try:
         return jax.devices(None if name == "auto" else name)[0]
     except RuntimeError:

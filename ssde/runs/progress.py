@@ -51,8 +51,9 @@ def progress_rows(blocks: Mapping[int, Block], out: Path, stored: Path | None) -
 
 
 def _kind(job: Job) -> tuple:
-    """Runs of one kind cost about the same for each step. `matched` has the learner of `laptop`."""
-    return job.record["benchmark"].partition("-")[0], job.record["preset"].replace("matched", "laptop")
+    """Runs of one kind cost about the same for each step. `matched` and `full` have the learner of `laptop`."""
+    preset = job.record["preset"]
+    return job.record["benchmark"].partition("-")[0], "laptop" if preset in ("matched", "full") else preset
 
 
 def _steps(job: Job) -> int:

@@ -1,6 +1,8 @@
 """Running many jobs as a SLURM job array, through submitit."""
 
+import hashlib
 import os
+import re
 import shlex
 import shutil
 import signal
@@ -48,8 +50,10 @@ class ArrayTask:
         signal.signal(signal.SIGUSR2, handler)
         code = process.wait()
         self.worker.note_exit(code)
-        if code == 128 + signal.SIGTERM:
-            time.sleep(POLL_SECONDS)  # on pre-emption the warning may come just after SIGTERM
+        if code in (128 + signal.SIGTERM, -signal.SIGTERM):
+            time.sleep(POLL_SECONDS)  # the warning may come just after SIGTERM
+            if _is_preempted():
+                signal.raise_signal(signal.SIGUSR2)  # submitit then calls `checkpoint`, and requeues the job
         if code:
             raise RuntimeError(f"The run in {self.worker.folder} ended with code {code}.")
 
@@ -73,6 +77,21 @@ class ArrayTask:
         return b""
 
 
+def _is_preempted() -> bool:
+    """By default, pre-emption and `scancel` both send SIGTERM and nothing else."""
+    job = subprocess.run(["scontrol", "show", "job", os.environ["SLURM_JOB_ID"]], capture_output=True, text=True).stdout
+    return bool(re.search(r"\bPreemptTime=\d", job) and re.search(r"\bJobState=RUNNING", job))
+
+
+def _log_folder(root: Path) -> Path:
+    """`slurm/`, or a stand-in above any folder with a `%`, which sbatch and submitit both read as a pattern."""
+    folder = root.absolute() / "slurm"
+    if "%" not in str(folder):
+        return folder
+    above = next(parent for parent in folder.parents if "%" not in str(parent))
+    return above / f".slurm-{hashlib.sha256(bytes(folder)).hexdigest()[:8]}"
+
+
 def require_slurm() -> None:
     if not (shutil.which("sbatch") and shutil.which("srun")):
         raise UserError("SLURM's sbatch is not on this machine. Use the cluster's login node, or --workers.")
@@ -94,7 +113,7 @@ def _parameters(partition: str, minutes: int, options: Mapping[str, Any]) -> dic
 
 def script(runs: int, root: Path, partition: str, minutes: int, options: Mapping[str, Any]) -> str:
     """What `submit` would give to sbatch for the first array. It needs no SLURM."""
-    folder = root.absolute() / "slurm"
+    folder = _log_folder(root)
     command = shlex.join([sys.executable, "-u", "-m", "submitit.core._submit", str(folder)])
     return _make_sbatch_string(
         command, folder, map_count=min(runs, MAX_ARRAY), **_parameters(partition, minutes, options)
@@ -105,7 +124,10 @@ def submit(
     workers: Sequence[Worker], root: Path, partition: str, minutes: int, options: Mapping[str, Any]
 ) -> list[str]:
     """Submit the workers, and return the ids of the arrays. `options` are further flags of sbatch."""
-    executor = submitit.SlurmExecutor(str(root.absolute() / "slurm"), max_num_timeout=10_000)
+    (folder := _log_folder(root)).mkdir(parents=True, exist_ok=True)
+    if not (root / "slurm").exists():
+        (root / "slurm").symlink_to(os.path.relpath(folder, root))
+    executor = submitit.SlurmExecutor(str(folder), max_num_timeout=10_000)
     executor.update_parameters(**_parameters(partition, minutes, options))
     arrays = []
     for start in range(0, len(workers), MAX_ARRAY):
@@ -120,7 +142,7 @@ def submit(
 def wait_for(arrays: Sequence[str]) -> None:
     """Return once no job of these arrays is queued or running. It needs no accounting database."""
     while True:
-        queue = subprocess.run(["squeue", "--noheader", "--name=ssde", "--format=%F"], capture_output=True, text=True)
+        queue = subprocess.run(["squeue", "--noheader", "--all", "--me", "--format=%F"], capture_output=True, text=True)
         if queue.returncode == 0 and not set(queue.stdout.split()) & set(arrays):
             return
         time.sleep(POLL_SECONDS)

@@ -3,11 +3,14 @@
 import os
 import signal
 import subprocess
+import tempfile
 import time
 from collections.abc import Callable, Sequence
-from contextlib import suppress
+from contextlib import ExitStack, suppress
 from itertools import cycle
 from pathlib import Path
+
+from filelock import FileLock
 
 from ssde.errors import Interrupted, UserError, warn
 from ssde.plan import Memo
@@ -37,7 +40,7 @@ def outstanding(jobs: Sequence[Job], root: Path) -> list[Job]:
 
 
 def choose_cores(workers: int | None) -> list[int]:
-    """A core for each worker; by default, all."""
+    """A core for each worker; by default, all. A worker moves to another if a second sweep has taken its own."""
     cores = usable_cores()
     if workers is not None and not 1 <= workers <= len(cores):
         raise UserError(
@@ -56,17 +59,18 @@ def run_locally(
     waiting = [Worker.of(job, root, flags) for job in jobs]
     busy: dict[int, tuple[Worker, subprocess.Popen]] = {}
     ended, last_report = 0, time.monotonic()
-    gpus = dict(zip(cores, cycle(usable_gpus())))
+    gpus, claims = dict(zip(cores, cycle(usable_gpus()))), ExitStack()
 
     def describe(worker: Worker) -> str:
         state, detail = run_status(worker.folder)
         state = "starting" if state == "missing" else state
         return f"{state} {worker.folder.relative_to(root.absolute())}{': ' if detail else ''}{detail}"
 
-    with deferred_signals() as signals:
+    with deferred_signals() as signals, claims:
+        places = dict(zip(cores, _claim(cores, min(len(cores), len(jobs)), claims), strict=False))
         try:
             while (waiting or busy) and not signals:
-                for core in cores:
+                for core in places:
                     if core in busy and (code := busy[core][1].poll()) is not None:
                         worker, ended = busy.pop(core)[0], ended + 1
                         worker.note_exit(code)
@@ -77,7 +81,7 @@ def run_locally(
                         ready := next((w for w in waiting if not is_being_written(w.folder)), None)
                     ):
                         waiting.remove(ready)
-                        busy[core] = ready, _start_on(core, gpus.get(core), ready)
+                        busy[core] = ready, _start_on(places[core], gpus.get(core), ready)
                 if time.monotonic() - last_report > REPORT_SECONDS:
                     last_report = time.monotonic()
                     for worker in [worker for worker, _ in busy.values()] or waiting:
@@ -92,6 +96,18 @@ def run_locally(
         raise Interrupted(
             "The sweep stopped with a checkpoint of each run. The same command goes on from there.", signals[0]
         )
+
+
+def _claim(wanted: Sequence[int], count: int, claims: ExitStack) -> list[int]:
+    """`count` cores that no other sweep on this machine holds, as far as there are any. Then shared ones."""
+    free: list[int] = []
+    for core in dict.fromkeys([*wanted, *usable_cores()]):
+        if len(free) < count:
+            path = Path(tempfile.gettempdir(), f"ssde-core-{core}.lock")
+            with suppress(OSError):  # a lock that is held is a TimeoutError
+                claims.enter_context(FileLock(path, timeout=0, mode=0o666, fallback_to_soft=False))
+                free.append(core)
+    return list(dict.fromkeys([*free, *wanted]))[:count]
 
 
 def _start_on(core: int, gpu: str | None, worker: Worker) -> subprocess.Popen:

@@ -25,6 +25,8 @@ class Worker:
 
     arguments: tuple[str, ...]
     folder: Path
+    search_path: tuple[str, ...] = ()
+    """Where its sweep finds modules. The worker must find the same, and not those of its working folder."""
 
     @classmethod
     def of(cls, job: Job, root: Path, flags: Sequence[str] = ()) -> "Worker":
@@ -33,7 +35,8 @@ class Worker:
         named = [f"--{key}={getattr(config, key)}" for key in ("method", "sequence", "preset", "seed")]
         options = [f"--set={key}={value}" for key, value in job.record["changes"].items()]
         named += [f"--label={config.label}"] if config.label else []
-        return cls((*command, *named, *options, *config.extra_flags(), f"--out={folder}", *flags), folder)
+        arguments = *command, *named, *options, *config.extra_flags(), f"--out={folder}", *flags
+        return cls(arguments, folder, tuple(map(os.path.abspath, sys.path)))
 
     def start(self, gpu: str | None = None) -> subprocess.Popen:
         try:
@@ -41,8 +44,9 @@ class Worker:
             (self.folder / FAILURE).unlink(missing_ok=True)
             with (self.folder / LOG).open("a") as log:
                 print("$ ssde", shlex.join(self.arguments), file=log, flush=True)
-                command = [sys.executable, "-m", "ssde", *self.arguments]
-                environment = os.environ | ({"CUDA_VISIBLE_DEVICES": gpu} if gpu else {})
+                command = [sys.executable, "-P", "-m", "ssde", *self.arguments]
+                environment = os.environ | {"PYTHONPATH": os.pathsep.join(self.search_path)}
+                environment |= {"CUDA_VISIBLE_DEVICES": gpu} if gpu else {}
                 return subprocess.Popen(command, stdin=subprocess.DEVNULL, stdout=log, stderr=log, env=environment)
         except OSError as error:
             raise RunError(f"Cannot start the run in {self.folder}: {error.strerror}.") from None

@@ -12,6 +12,7 @@ from ssde.config.settings import Sac
 from ssde.nn.actor import ActorConfig, AnyNetwork, Array, Layer, Network, gaussian
 from ssde.nn.initial import HEAD_VARIANCE, new_layer, new_trunk
 from ssde.sac.critic import new_critics, q_value
+from ssde.sac.precision import lowered
 from ssde.sac.replay import Batch, Buffer
 
 Tree = Any
@@ -88,7 +89,11 @@ class Hooks(struct.PyTreeNode):
 
     def distribution(self, params: Tree, observation: Array, task: Array, key: Array) -> tuple[Array, Array]:
         """The action's mean and standard deviation, before tanh."""
-        return gaussian(self.network(params, task, key), self.spec.form, observation, jnp)
+        network = self.network(params, task, key)
+        if self.spec.sac.precision == "bfloat16" and isinstance(network, Network):
+            first, *between, head = network.layers
+            network = network._replace(layers=(first, *lowered(between), head))
+        return gaussian(network, self.spec.form, observation, jnp)
 
     def penalty(self, params: Tree, task: Array, key: Array) -> Array:
         """A term added to the actor's loss."""
@@ -128,6 +133,8 @@ class Hooks(struct.PyTreeNode):
     def q_values(self, critics: Tree, observation: Array, action: Array, task: Array) -> Array:
         """Each critic's values, of shape (critics, batch)."""
         x = jnp.concatenate([observation, action], -1)
+        if self.spec.sac.precision == "bfloat16":
+            critics = [each._replace(trunk=(each.trunk[0], *lowered(each.trunk[1:]))) for each in critics]
         return jnp.stack([q_value(critic, x, task) for critic in critics])
 
     def value_scale(self, critics: Tree, task: Array) -> Array:

@@ -91,10 +91,13 @@ def update(agent: Agent, hooks: Hooks, draws: Draws, rate: Array, rounds: Array)
     return jax.lax.fori_loop(0, rounds, one_round, (agent, jnp.zeros(len(Losses._fields))))
 
 
-# XLA's YNNPACK kernels cost more to call than they save on layers of a few hundred units.
-_OPTIMISED = jax.jit(
-    update, compiler_options={"xla_cpu_experimental_ynn_fusion_type": "", "xla_cpu_prefer_vector_width": 512}
-)
+def _optimised(fusions: str) -> jax.stages.Wrapped:
+    options = {"xla_cpu_experimental_ynn_fusion_type": fusions, "xla_cpu_prefer_vector_width": 512}
+    return jax.jit(update, compiler_options=options)
+
+
+# XLA's YNNPACK kernels cost more to call than they save on layers of a few hundred units, but only they have bfloat16.
+_OPTIMISED = {"float32": _optimised(""), "bfloat16": _optimised("LIBRARY_FUSION_TYPE_INDIVIDUAL_DOT")}
 # A GPU machine's image may bring its own, later JAX, which no longer has this option.
 _OLD_EMITTERS = {"xla_cpu_use_fusion_emitters": False} if jax.__version_info__ < (0, 11) else {}
 _QUICK_TO_COMPILE = jax.jit(update, compiler_options={"xla_backend_optimization_level": 0, **_OLD_EMITTERS})
@@ -102,7 +105,8 @@ _QUICK_TO_COMPILE = jax.jit(update, compiler_options={"xla_backend_optimization_
 
 def jitted_update(sac: Sac) -> jax.stages.Wrapped:
     """`update` under `jit`. For networks as tiny as `smoke`'s, optimising would take longer than the run."""
-    return _QUICK_TO_COMPILE if max(sac.critic_width, sac.dense_width, sac.batch_size) <= 16 else _OPTIMISED
+    is_tiny = max(sac.critic_width, sac.dense_width, sac.batch_size) <= 16
+    return _QUICK_TO_COMPILE if is_tiny else _OPTIMISED[sac.precision]
 
 
 def draw(hooks: Hooks, buffer: Buffer, task: int, rng: np.random.Generator, rounds: int = ROUNDS) -> Draws:

@@ -3,6 +3,7 @@
 from abc import ABC, abstractmethod
 from collections.abc import Mapping, Sequence
 from functools import partial
+from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from ssde.config.presets import METHOD_OPTIONS, PRESETS, Values
@@ -93,3 +94,7 @@ class Benchmark(ABC):
         """The modules outside this package that define the tasks. A run records their sources or versions."""
         kinds = [kind for kind in type(self).__mro__ if issubclass(kind, Benchmark)]
         return [kind.__module__ for kind in kinds if not kind.__module__.startswith("ssde.")]
+
+    def data_files(self, tasks: Sequence[str], homes: Sequence[Path]) -> list[Path]:
+        """The files besides code that the tasks read. `homes` are the folders of the user's own modules."""
+        return []

@@ -25,7 +25,8 @@ class GymEnv(gym.Wrapper):
         try:
             env = gym.make(env_id, **{"disable_env_checker": True} | arguments) if isinstance(env_id, str) else env_id
         except Exception as error:
-            advice = " Give its arguments under kwargs: in the task file." if isinstance(error, TypeError) else ""
+            lacks_one = isinstance(error, TypeError) and "required" in str(error)
+            advice = " Give its arguments under kwargs: in the task file." * lacks_one
             reason = f"{type(error).__name__}: {str(error).partition(' was raised from')[0]}"
             raise UserError(
                 f"Gymnasium cannot make {env_id!r}: {' '.join(reason.split()).rstrip('.')}.{advice}"

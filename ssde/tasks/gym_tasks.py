@@ -1,17 +1,26 @@
 """The Gymnasium benchmark: a user's own environments, named by their ids."""
 
 import ast
-from collections.abc import Mapping, Sequence
+import math
+from collections.abc import Callable, Mapping, Sequence
+from contextlib import suppress
+from functools import partial
+from pathlib import Path
 from typing import Any
 
 import numpy as np
 
 from ssde.errors import RunError, UserError, warn
 from ssde.tasks.benchmark import Benchmark
+from ssde.tasks.data_files import named_in, opened
 from ssde.tasks.episodes import roll_out, sampler
 from ssde.tasks.gym_env import DEFAULT_TIME_LIMIT, GymEnv
 
 TRIAL_STEPS = 20
+_CONTRACT = (
+    "reset(seed=, options=) must return (observation, info), and step(action) must return "
+    "(observation, reward, terminated, truncated, info)."
+)
 
 
 class Gymnasium(Benchmark):
@@ -43,7 +52,7 @@ class Gymnasium(Benchmark):
     def try_out(self, tasks: Sequence[str]) -> None:
         for task in dict.fromkeys(tasks):
             with self.make_env(task, 1) as env:
-                first, second = _trial(env), _trial(env)
+                first, second = (_trial(env, partial(self._culprit, task)) for _ in range(2))
                 if not env.has_own_limit:
                     warn(
                         f"{task} registers no time limit, so its episodes are cut at {DEFAULT_TIME_LIMIT:,} steps. "
@@ -60,6 +69,40 @@ class Gymnasium(Benchmark):
             found += _parsed(task)[0].split(":")[1:-1]
         return found
 
+    def data_files(self, tasks: Sequence[str], homes: Sequence[Path]) -> list[Path]:
+        """Those that the arguments name, and those that the first steps read from the user's own folders."""
+        found, roots = list[Path](), [Path.cwd().resolve(), *homes]
+        for task in dict.fromkeys(tasks):
+            with opened() as names, self.make_env(task, 1) as env:
+                found += named_in([_parsed(task)[1], env.spec.kwargs if env.spec else {}])
+                with suppress(UserError):  # `try_out` says what is wrong
+                    _trial(env)
+            found += [path for name in names if _is_data(path := Path(name).resolve(), roots)]
+        return sorted(set(found))
+
+    def _culprit(self, task: str) -> str:
+        """Names an argument without which a failing task works."""
+        env_id, arguments = _parsed(task.removeprefix(self.prefix))
+        for name, value in arguments.items():
+            with suppress(UserError), GymEnv(env_id, **{k: v for k, v in arguments.items() if k != name}) as env:
+                _trial(env)
+                return f"It works without its argument {name}, which is {value!r}, of type {type(value).__name__}."
+        return ""
+
+
+def _is_data(path: Path, roots: Sequence[Path]) -> bool:
+    """Hidden folders hold other programs' caches."""
+    within = (path.relative_to(root).parts for root in roots if path.is_relative_to(root) and root.name)
+    visible = any(not any(part.startswith(".") for part in parts) for parts in within)
+    return visible and path.is_file() and path.suffix not in (".py", ".pyc")
+
+
+class _Infinity(ast.NodeTransformer):
+    """Python writes infinity as `inf`, which is no literal."""
+
+    def visit_Name(self, node: ast.Name) -> ast.expr:
+        return ast.Constant(math.inf) if node.id == "inf" else node
+
 
 def _parsed(name: str) -> tuple[str, dict[str, Any]]:
     """The id and the arguments. They are read as literals, and never run."""
@@ -68,14 +111,13 @@ def _parsed(name: str) -> tuple[str, dict[str, Any]]:
         call: Any = ast.parse(f"env({rest if bracket else ')'}", mode="eval").body
         if call.args:
             raise ValueError
+        call = _Infinity().visit(call)
         return env_id, {each.arg: ast.literal_eval(each.value) for each in call.keywords}
     except (SyntaxError, ValueError, AttributeError):
-        raise UserError(
-            f"The arguments of {name} must be named, and be finite numbers, text, lists or mappings."
-        ) from None
+        raise UserError(f"The arguments of {name} must be named, and be numbers, text, lists or mappings.") from None
 
 
-def _trial(env: GymEnv) -> np.ndarray:
+def _trial(env: GymEnv, explain: Callable[[], str] = str) -> np.ndarray:
     """The observations and rewards of a few random steps, which are the same each time."""
     rng = np.random.default_rng(0)
     try:
@@ -83,9 +125,6 @@ def _trial(env: GymEnv) -> np.ndarray:
     except RunError as error:
         raise UserError(str(error)) from None
     except Exception as error:
-        raise UserError(
-            f"{env.name} fails in its first steps ({type(error).__name__}: {' '.join(str(error).split())}). "
-            "reset(seed=, options=) must return (observation, info), and step(action) must return "
-            "(observation, reward, terminated, truncated, info)."
-        ) from None
+        reason = f"{type(error).__name__}: {' '.join(str(error).split())}"
+        raise UserError(f"{env.name} fails in its first steps ({reason}). {explain() or _CONTRACT}") from None
     return np.append(episode.observations, episode.rewards)

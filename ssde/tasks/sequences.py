@@ -2,6 +2,8 @@
 
 import re
 import sys
+from importlib import import_module
+from importlib.machinery import PathFinder
 from pathlib import Path
 from typing import Any, Literal
 
@@ -76,10 +78,22 @@ def _read_sequence(path: Path) -> Sequence:
 
 
 def _find_module_beside(file: Path, name: str) -> None:
-    """Make importable a module that `name` mentions, as `toys` in `gym:toys:Dot-v0`, if it lies beside the file."""
+    """Make a module that `name` mentions, as `toys` in `gym:toys:Dot-v0`, come from beside the file if it is there."""
     folder = file.resolve().parent
-    modules = re.findall(r"(?:^|:)\s*(\w+)[\w.]*(?=:)", name)
-    if str(folder) not in sys.path and any(
-        (folder / f"{each}.py").is_file() or (folder / each).is_dir() for each in modules
-    ):
-        sys.path.append(str(folder))
+    for module in re.findall(r"(?:^|:)\s*(\w+)[\w.]*(?=:)", name):
+        beside = PathFinder.find_spec(module, [str(folder)])
+        if beside and module != "gym":
+            loaded = getattr(sys.modules.get(module), "__file__", None)
+            if loaded and beside.origin and Path(loaded).resolve() != Path(beside.origin).resolve():
+                raise UserError(f"{beside.origin} cannot be imported, since {loaded} has its name. Rename one of them.")
+            sys.path[:] = [str(folder), *(entry for entry in sys.path if entry != str(folder))]
+            if not loaded and beside.origin:
+                _import(module)
+
+
+def _import(module: str) -> None:
+    """At once, before another file's folder can come first."""
+    try:
+        import_module(module)
+    except Exception as error:
+        raise UserError(f"{module} fails when it is imported: {type(error).__name__}: {error}") from None

@@ -14,6 +14,7 @@ from ssde.methods.base import NO_KEY
 from ssde.nn.policy import Policy
 from ssde.plan import Cost, Memo
 from ssde.sac.learning import learn, updates_per_dispatch
+from ssde.sac.update import DRAWS
 from ssde.tasks.envs import find_benchmark, sizes
 from ssde.training.fixed_data import start_of_task
 from ssde.training.loop import make_spec
@@ -96,9 +97,9 @@ def _time_learner(plan: RunSettings) -> _Learner:
     hooks = jax.device_put(method.for_updates())
     learn(agent, hooks, buffer, task, rng, 1, 0.0)
     compiled, dispatches = time.process_time(), 0
-    while time.process_time() - compiled < 1:
-        learn(agent, hooks, buffer, task, rng, 4, 0.0)
-        dispatches += 4
+    while time.process_time() - compiled < 0.2:
+        learn(agent, hooks, buffer, task, rng, DRAWS, 0.0)
+        dispatches += DRAWS
     update_seconds = (time.process_time() - compiled) / dispatches / updates_per_dispatch(method)
 
     params, before = agent.actor.params, 0.0
@@ -122,7 +123,7 @@ def _time_simulator(plan: RunSettings, learner: _Learner) -> _Simulator:
         marks = [time.process_time()]
         collector.collect(task, [learner.policy], rng, 1)  # builds the simulator, or compiles it
         marks.append(time.process_time())
-        for _ in range(3):
+        while time.process_time() - marks[-1] < 0.05:
             steps += sum(episode.steps for episode in collector.collect(task, [learner.policy], rng, math.inf))
         marks.append(time.process_time())
         collector.evaluate(task, learner.policy, 0, episodes, sampled=True)

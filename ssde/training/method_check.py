@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 
 from ssde.config.run_settings import RunSettings
 from ssde.errors import RunError
+from ssde.methods.false_hooks import refuse_false_hooks
 from ssde.records import checkpoint
 from ssde.records.policy import PolicyStore
 from ssde.training.loop import Trainer
@@ -27,6 +28,7 @@ def check_method(method: str, options: Mapping[str, Any] | None = None) -> Itera
         folder = Path(scratch)
         (folder / "two.yaml").write_text(TWO_TASKS)
         plan = Config(method, folder / "two.yaml", "smoke", 0, options or {}).resolve()
+        refuse_false_hooks(plan.method_class)
         plan.method_class.check(plan)
         try:
             first = _outcome(plan, folder / "first")

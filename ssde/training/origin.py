@@ -23,8 +23,13 @@ def origin_of(plan: RunSettings) -> Origin:
     parts = ["learner", *[f"benchmark/{benchmark.name}"] * (benchmark.name in BENCHMARKS)]
     parts += [f"method/{name}" for name in lineage(plan.method_class)]
     packages, environment = _code_of(benchmark.modules(plan.sequence.envs))
+    plugin = sources.with_imports(plan.plugin) if plan.plugin else {}
+    sources.require_as_loaded({*plugin.values(), *environment.values()})
+    for path in benchmark.data_files(plan.sequence.envs, [each.parent for each in environment.values()]):
+        if not sources.is_installed(path):
+            environment[f"{path.parent.name}/{path.name}" if path.name in environment else path.name] = path
     origin = Origin(revisions_of(*parts), installed_versions(*benchmark.simulator, *packages))
-    return origin.with_files(sources.with_imports(plan.plugin) if plan.plugin else {}, environment)
+    return origin.with_files(plugin, environment)
 
 
 def _code_of(modules: list[str]) -> tuple[list[str], dict[str, Path]]:

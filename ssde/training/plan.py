@@ -4,17 +4,20 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, ClassVar
 
+import jax
+
 from ssde.config.options import Schema, build_sections, by_name, changed, check_seed, flatten, table_of
 from ssde.config.presets import PRESETS, find_preset
 from ssde.config.run_settings import RunSettings
 from ssde.config.settings import SECTIONS, Budget
-from ssde.errors import UserError
+from ssde.errors import UserError, warn
 from ssde.methods import METHODS, REFERENCE, class_for, find_method, plugin_file
 from ssde.methods.base import Method
+from ssde.methods.false_hooks import refuse_false_hooks
 from ssde.plan import BaseConfig, Cost, Memo, Plan
 from ssde.records.identity import Origin, single_task_settings
 from ssde.records.policy import PolicyStore
-from ssde.records.provenance import usable_memory
+from ssde.records.provenance import cpu_has_bfloat16, usable_memory
 from ssde.tasks.envs import BENCHMARKS, find_benchmark, sizes
 from ssde.tasks.sequences import find_sequence
 from ssde.training.estimate import estimate, memory_bytes
@@ -49,6 +52,7 @@ class RlPlan(RunSettings, Plan):
         if to_train:
             find_benchmark(self.sequence.benchmark).require()
             sizes(self.sequence)
+            refuse_false_hooks(self.method_class)
             self.method_class.check(self)
         return origin_of(self)
 
@@ -58,6 +62,8 @@ class RlPlan(RunSettings, Plan):
                 f"This run needs about {needed / 1e9:.1f} GB of memory, and there is {there / 1e9:.1f} GB here. "
                 "Choose smaller networks, or a smaller sac.buffer_size."
             )
+        if self.sac.precision == "bfloat16" and jax.default_backend() == "cpu" and not cpu_has_bfloat16():
+            warn("This CPU shows no bfloat16 instructions, so sac.precision=bfloat16 will be slower than float32.")
         find_benchmark(self.sequence.benchmark).try_out(self.sequence.envs)
 
     def start(self, folder: Path, state: dict[str, Any] | None) -> Trainer:

@@ -68,7 +68,7 @@ def test_the_latex_has_the_best_in_bold(runs, cli, metric, best):
         for line in cli("compare", runs, "--against=ssde", "--format=latex", "--metric", metric)[1].splitlines()
         if "textbf" in line
     ]
-    assert bold[0].startswith(best) and not any("Fine" in line for line in bold)
+    assert bold[0].removeprefix(r"\raggedright ").startswith(best) and not any("Fine" in line for line in bold)
 
 
 @pytest.mark.skipif(not shutil.which("pdflatex"), reason="needs pdflatex")
@@ -112,7 +112,7 @@ def test_every_group_has_its_own_name_and_look(runs, tmp_path, cli, kind):
     figure = ssde.plot(runs, kind)
     figure.savefig(io.BytesIO(), format="svg")
     texts = figure.axes[0].get_yticklabels() if kind == "summary" else figure.legends[0].get_texts()
-    names = {text.get_text().lstrip("\N{ZERO WIDTH SPACE}") for text in texts}
+    names = {text.get_text().lstrip("\N{ZERO WIDTH SPACE}").partition("\n[")[0] for text in texts}
     assert len(names) == len({line.get_color() for line in figure.axes[0].lines}) == 8
     assert {f"{AWKWARD} (n = 3)", "SSDE (ssde.beta=0.1) (n = 3)", "Mine (vcl) (n = 1)"} < names
 

@@ -101,7 +101,7 @@ def test_every_format_gives_the_values_names_unfinished_runs_and_keeps_text_as_t
     rows = list(csv.DictReader(io.StringIO(outputs["csv"][1])))
     assert (rows[0]["sequence"], float(rows[0]["value"]), rows[0]["n"]) == ("'=50%_a&b", pytest.approx(0.5), "3")
     assert {row["value"] for row in rows if row["metric"] == "FT"} == {"unavailable"}
-    assert r"=50\%\_a\&b & smoke & ssde & 3 & 0.50 [" in outputs["latex"][1]
+    assert r"Scores on =50\%\_a\&b, smoke" in outputs["latex"][1] and r"\textbf{0.50 [" in outputs["latex"][1]
     assert "unavailable" in outputs["table"][1]
 
 

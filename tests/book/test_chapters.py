@@ -136,7 +136,7 @@ def test_a_stale_record_is_refused_not_shown(made_up, tmp_path):
 def test_a_metric_broken_on_purpose_fails_nbval(tmp_path):
     shutil.copytree(ROOT / "ssde", tmp_path / "ssde")
     metrics = tmp_path / "ssde/analysis/metrics.py"
-    metrics.write_text(metrics.read_text().replace("_plain(group.scores.final)", "_plain(group.scores.final * 0.9)"))
+    metrics.write_text(metrics.read_text().replace("_plain(group.scores.final,", "_plain(group.scores.final * 0.9,"))
     command = [sys.executable, "-m", "pytest", "-q", "--nbval", "--nbval-current-env", "notebooks/ablations.ipynb"]
     environment = os.environ | {"PYTHONPATH": str(tmp_path), "SSDE_FIGURES": str(tmp_path)}
     done = subprocess.run(command, cwd=ROOT, env=environment, capture_output=True, text=True)

@@ -164,3 +164,10 @@ def test_matched_is_the_budget_at_which_independent_agents_end_where_the_paper_s
     assert single_task_settings(group.config) == single_task_settings(matched)
     assert len(group.seeds) == 5 and min(group.seeds) >= 100
     assert 0.74 <= metrics.performance(group).estimate.value <= 0.80
+
+
+def test_the_guide_s_sweep_of_the_whole_paper_has_the_runs_that_it_says(cli, tmp_path):
+    text = (ROOT / "book/guide/notebooks.md").read_text()
+    files = [ROOT / f"experiments/{name}.yaml" for name in re.search(r"experiments/{(.*)}", text)[1].split(",")]
+    left = cli("sweep", *files, "--preset=paper", "--data=data", "--out", tmp_path, "--left")[1]
+    assert left.splitlines()[-1].split()[:2] == ["all", re.search(r"all of its (\d+) runs", text)[1]]

@@ -10,6 +10,7 @@ import pytest
 from PIL import Image
 
 import ssde
+from ssde import methods
 from ssde.analysis import metrics
 from ssde.analysis.groups import group_runs
 from ssde.records import provenance, sources
@@ -39,6 +40,11 @@ def own_code(tmp_path, monkeypatch):
     yield lambda seed: ssde.Config(
         f"{tmp_path}/mine.py:Mine", tmp_path / "tasks.yaml", "smoke", seed, {"steps_per_task": 20}
     )
+    as_in_a_new_process()
+
+
+def as_in_a_new_process():
+    methods._import.cache_clear()
     for module in ("my_helper", "my_world"):
         sys.modules.pop(module, None)
 
@@ -60,6 +66,7 @@ def test_an_edit_of_a_user_s_code_is_refused_on_skip_resume_and_report(own_code,
     assert freshness(cli, out) == ["fresh", "fresh"]
     (tmp_path / edited).write_text(original + "EDITED = True\n")
     before = contents(out)
+    as_in_a_new_process()
     for seed, folder in enumerate((done, half)):
         with pytest.raises(ssde.UserError, match=f"source of {edited}"):
             ssde.run(own_code(seed), folder)
@@ -72,6 +79,7 @@ def test_an_edit_of_a_user_s_code_is_refused_on_skip_resume_and_report(own_code,
     code, _, error = cli("report", out)
     assert (code, f"differ in source of {edited}" in error) == (2, True)
     (tmp_path / edited).write_text(original)
+    as_in_a_new_process()
     assert ssde.run(own_code(1), half).finished
     (tmp_path / edited).unlink()
     assert freshness(cli, out) == ["unknown"] * 3

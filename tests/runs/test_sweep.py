@@ -1,7 +1,9 @@
 import os
+import re
 import shutil
 import signal
 import subprocess
+import tempfile
 import time
 from pathlib import Path
 
@@ -16,7 +18,7 @@ from ssde.records.status import run_status, statuses
 from ssde.revisions import REVISIONS
 from ssde.runs import slurm
 from ssde.runs.experiments import read_experiment
-from ssde.runs.sweep import run_locally
+from ssde.runs.sweep import choose_cores, run_locally
 from ssde.runs.worker import Worker
 from tests.helpers import ROOT, contents, outcome, probe_sequence, start, steps_saved, wait_until, write_record
 from tools import keep_runs
@@ -215,6 +217,25 @@ def test_a_stopped_sweep_stops_its_workers_and_resumes(tmp_path, smoke_run, cli)
     assert outcome(run) == outcome(smoke_run.folder)
 
 
+@pytest.mark.skipif(len(usable_cores()) < 2, reason="needs two cores")
+def test_two_sweeps_take_different_cores_and_share_only_when_none_is_free(tmp_path, monkeypatch):
+    monkeypatch.setattr(tempfile, "tempdir", str(tmp_path))
+    monkeypatch.setattr(Worker, "start", lambda worker, gpu: subprocess.Popen(["true"]))
+    (tmp_path / "e.yaml").write_text(BASE + "references: no")
+    jobs, cores, taken = read_experiment(tmp_path / "e.yaml"), usable_cores(), []
+
+    def pin(pid, given):
+        taken.extend(given)
+        if len(taken) <= len(cores):  # a further sweep begins while this one runs
+            run_locally(jobs, tmp_path, choose_cores(1), say=lambda line: None)
+
+    monkeypatch.setattr(os, "sched_setaffinity", pin, raising=False)
+    for _ in range(2):
+        taken.clear()
+        run_locally(jobs, tmp_path, choose_cores(1), say=lambda line: None)
+        assert taken == [*cores, cores[0]]
+
+
 def test_more_workers_than_cores_are_refused(tmp_path, cli):
     (tmp_path / "e.yaml").write_text(BASE)
     code, _, error = cli("sweep", tmp_path / "e.yaml", "--out", tmp_path / "out", "--workers", len(usable_cores()) + 1)
@@ -224,22 +245,13 @@ def test_more_workers_than_cores_are_refused(tmp_path, cli):
 PARTITION = os.environ.get("SSDE_TEST_PARTITION")
 
 
-@pytest.mark.skipif(not PARTITION, reason="needs SLURM: run the tests under tools/with_slurm.sh")
-def test_a_slurm_array_with_a_job_that_is_interrupted_and_resumes(tmp_path, cli):
-    options = {"steps_per_task": 4000}
-    (tmp_path / "e.yaml").write_text(BASE + f"set: {options}")
-    out = tmp_path / "it's here"
-    command, run = ("sweep", tmp_path / "e.yaml", "--out", out), out / "cw3/smoke/ssde+steps_per_task=4000/seed0"
-    code, _, error = cli(*command, "--slurm-partition=absent")
-    assert (code, "invalid partition" in error) == (2, True), error
+def queued(job, *flags):
+    return job in subprocess.run(["squeue", "--array", "--format=%i", *flags], capture_output=True, text=True).stdout
 
-    sweep = start(*command, "--slurm-partition", PARTITION, "--checkpoint-seconds=0")
-    wait_until(lambda: steps_saved(run) > 0 or sweep.poll() is not None)
-    job = min(path.name for path in Path(out, "slurm").glob("*_0_submitted.pkl")).removesuffix("_submitted.pkl")
-    subprocess.run(["scancel", "--signal=USR2", job], check=True)  # the warning of a time limit or pre-emption
+
+def starts_again(job, run):
     wait_until(lambda: ssde.load_run(run).status == "interrupted")
-    pending = ["squeue", "--noheader", "--states=PENDING", f"--jobs={job}"]
-    wait_until(lambda: subprocess.run(pending, capture_output=True).stdout, pause=0.2)
+    wait_until(lambda: queued(job, "--states=PENDING"), pause=0.2)
     time.sleep(2)  # SLURM may drop a job that starts again in the second of its requeue
 
     def release():  # SLURM holds a requeued job for two minutes
@@ -247,6 +259,43 @@ def test_a_slurm_array_with_a_job_that_is_interrupted_and_resumes(tmp_path, cli)
         return ssde.load_run(run).status != "interrupted"
 
     wait_until(release, pause=1)
+
+
+@pytest.mark.skipif(not PARTITION, reason="needs SLURM: run the tests under tools/with_slurm.sh")
+def test_on_slurm(tmp_path, cli):
+    """In one test, since both need the one node to themselves."""
+    an_array_with_a_job_that_is_interrupted_resumes(tmp_path, cli)
+    a_preempted_job_is_requeued_and_a_cancelled_one_is_not(tmp_path, cli)
+
+
+def a_preempted_job_is_requeued_and_a_cancelled_one_is_not(tmp_path, cli):
+    (tmp_path / "e.yaml").write_text(BASE + "set: {steps_per_task: 10000000}\nreferences: false")
+    out, flags = tmp_path / "long", ("--checkpoint-seconds=1", "--no-wait", "--slurm-option", "exclusive")
+    _, said, _ = cli("sweep", tmp_path / "e.yaml", "--out", out, "--slurm-partition", PARTITION, *flags)
+    job, (run,) = re.search(r"SLURM job (\d+)", said)[1], statuses(out)
+    wait_until(lambda: steps_saved(run) > 0)
+    subprocess.run(["sbatch", "--partition=urgent", "--output=/dev/null", "--wrap=true"], check=True)
+    starts_again(job, run)
+    stopped_at = steps_saved(run)
+    wait_until(lambda: steps_saved(run) > stopped_at)
+    subprocess.run(["scancel", job], check=True)
+    wait_until(lambda: not queued(job), pause=0.2)
+    assert ssde.load_run(run).status == "interrupted"
+
+
+def an_array_with_a_job_that_is_interrupted_resumes(tmp_path, cli):
+    options = {"steps_per_task": 4000}
+    (tmp_path / "e.yaml").write_text(BASE + f"set: {options}")
+    out = tmp_path / "it's 100%all here"
+    command, run = ("sweep", tmp_path / "e.yaml", "--out", out), out / "cw3/smoke/ssde+steps_per_task=4000/seed0"
+    code, _, error = cli(*command, "--slurm-partition=absent")
+    assert (code, "invalid partition" in error) == (2, True), error
+
+    sweep = start(*command, "--slurm-partition", PARTITION, "--checkpoint-seconds=0", "--slurm-option=job-name=mine")
+    wait_until(lambda: steps_saved(run) > 0 or sweep.poll() is not None)
+    job = min(path.name for path in Path(out, "slurm").glob("*_0_submitted.pkl")).removesuffix("_submitted.pkl")
+    subprocess.run(["scancel", "--signal=USR2", job], check=True)  # the warning of a time limit
+    starts_again(job, run)
     output = sweep.communicate(timeout=240)[0]
     assert (sweep.returncode, "2 done" in output) == (0, True), output
     assert (run / "log.txt").read_text().count("$ ssde run") == 2

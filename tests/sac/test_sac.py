@@ -11,8 +11,11 @@ from ssde.nn.initial import new_layer
 from ssde.records.policy import PolicyStore
 from ssde.sac.agent import TrainState
 from ssde.sac.critic import normalised_units
+from ssde.sac.learning import learn
 from ssde.sac.losses import squash
+from ssde.sac.precision import product
 from ssde.sac.replay import Buffer, n_step_transitions
+from ssde.training.fixed_data import start_of_task
 from ssde.training.loop import Trainer
 from tests.helpers import probe_sequence
 
@@ -140,3 +143,26 @@ def test_the_written_out_layer_norm_has_the_plain_one_s_value_and_gradient():
         for f in (normalised_units, plain)
     )
     jax.tree.map(lambda a, b: np.testing.assert_allclose(a, b, rtol=1e-4, atol=1e-5), ours, expected)
+
+
+@given(st.integers(0, 1000))
+def test_a_bfloat16_product_and_its_gradients_are_those_of_the_rounded_factors(seed):
+    rng = np.random.default_rng(seed)
+    x, weight, g = (rng.normal(size=shape).astype(np.float32) for shape in ((5, 7), (7, 3), (5, 3)))
+    value, backward = jax.vjp(product, x, weight)
+    x, weight, rounded = (each.astype(jax.numpy.bfloat16).astype(np.float32) for each in (x, weight, g))
+    for found, expected in zip((value, *backward(g)), (x @ weight, rounded @ weight.T, x.T @ rounded), strict=True):
+        assert found.dtype == np.float32
+        np.testing.assert_allclose(found, expected, atol=1e-5)
+
+
+def test_bfloat16_moves_an_update_a_little_and_keeps_the_weights_in_float32():
+    def weights(precision):
+        options = {"sac.precision": precision, "sac.critic_layers": 2}
+        method, agent, buffer = start_of_task(ssde.Config("ssde", "cw3", "smoke", 0, options).resolve())
+        agent, losses = learn(agent, method, buffer, 0, np.random.default_rng(0), 1, 1e-3)
+        return losses, jax.tree.leaves((agent.actor.params, agent.critics.params))
+
+    (exact, _), (lowered, leaves) = weights("float32"), weights("bfloat16")
+    assert exact != lowered == pytest.approx(exact, rel=0.02)
+    assert {leaf.dtype for leaf in leaves} == {np.dtype(np.float32)}

@@ -1,6 +1,5 @@
 """Methods and settings side by side. A seed is a dot, the mean a bar, and its 90% interval a line."""
 
-from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
 
 import numpy as np
@@ -14,15 +13,17 @@ from ssde.analysis.paper import NAMES, Printed
 from ssde.analysis.plots.style import BLUE, PAPER, colour, legend_below, looks, marker, measured, new_figure
 
 Measure = Callable[[Group], metrics.Metric | None]
+Rows = Mapping[str, Group] | Sequence[Group]
+"""A chapter names its rows by what they differ in. Other groups get their own names and marks."""
 MEASURES: dict[str, Measure] = {
     "P (final success rate)": metrics.performance,
     "AUC (success rate while learning)": metrics.area,
 }
 
 
-def seed_dots(groups: Mapping[str, Group], title: str) -> Figure:
-    """P and AUC, a row for each labelled group."""
-    unit = measured(next(iter(groups.values())))
+def seed_dots(groups: Rows, title: str) -> Figure:
+    """P and AUC, a row for each group."""
+    unit = measured(_listed(groups)[0])
     measures: dict[str, Measure] = {
         f"P\n(final {unit})": metrics.performance,
         f"AUC\n({unit} while learning)": metrics.area,
@@ -33,13 +34,21 @@ def seed_dots(groups: Mapping[str, Group], title: str) -> Figure:
     return figure
 
 
-def side_by_side(groups: Mapping[str, Group], measures: Mapping[str, Measure], title: str) -> Figure:
-    """A row for each labelled group, and a panel for each labelled measure that any of them has."""
-    each = list(groups.values())
+def _listed(groups: Rows) -> list[Group]:
+    return list(groups.values() if isinstance(groups, Mapping) else groups)
+
+
+def side_by_side(groups: Rows, measures: Mapping[str, Measure], title: str) -> Figure:
+    """A row for each group, and a panel for each labelled measure that any of them has."""
+    styles = looks(each := _listed(groups))
+    names = [look.name for look in styles]
+    if isinstance(groups, Mapping):
+        names = [f"{label} (n = {len(group.runs)})" for label, group in groups.items()]
+    row_height = 0.12 + 0.15 * max(len(name.splitlines()) for name in names)
     measures = {label: measure for label, measure in measures.items() if any(map(measure, each))}
-    figure, panels = new_figure(1, len(measures), 1.15 + 0.27 * len(groups), sharey=True)
+    figure, panels = new_figure(1, len(measures), 1.15 + row_height * len(groups), sharey=True)
     for axes, (label, measure) in zip(panels, measures.items(), strict=True):
-        for row, (group, look) in enumerate(zip(each, looks(each), strict=True)):
+        for row, (group, look) in enumerate(zip(each, styles, strict=True)):
             if metric := measure(group):
                 ink, (value, low, high, _), seeds = look.colour, metric.estimate, metric.per_seed
                 axes.plot(seeds, row + _offsets(len(seeds)), "o", color=ink, markersize=4, alpha=0.6, mew=0)
@@ -47,7 +56,7 @@ def side_by_side(groups: Mapping[str, Group], measures: Mapping[str, Measure], t
                 if low is not None:
                     axes.plot([low, high], [row, row], color=ink, linewidth=1.2)
         axes.set(xlabel=label)
-    panels[0].set_yticks(range(len(groups)), [f"{label} (n = {len(group.runs)})" for label, group in groups.items()])
+    panels[0].set_yticks(range(len(groups)), names)
     panels[0].set_ylim(len(groups) - 0.4, -0.6)
     figure.suptitle(title)
     return figure
@@ -81,22 +90,13 @@ def along_option(option: str, groups: Mapping[float, Group], printed: Mapping[fl
 def trade_off(
     groups: Sequence[Group], across: Callable[[Group], np.ndarray], label: str, title: str, log: bool = False
 ) -> Figure:
-    """P against another figure of each seed. The large mark is the mean.
-
-    On a `log` axis, groups with the same mean are drawn side by side, in a grey band.
-    """
+    """P against another figure of each seed. The large mark is the mean, and is hollow so as to hide no other."""
     figure, (axes,) = new_figure(height=4.0)
-    means = [across(group).mean() for group in groups]
-    for index, (group, look) in enumerate(zip(groups, looks(groups), strict=True)):
+    for group, look in zip(groups, looks(groups), strict=True):
         x, y = across(group), metrics.performance(group).per_seed
-        if log and (ties := means.count(means[index])) > 1:
-            place, gap = means[:index].count(means[index]), 1.05
-            x = x * gap ** (place - (ties - 1) / 2)
-            if place == 0:
-                axes.axvspan(*(means[index] * gap ** (np.array([-ties, ties]) / 2)), color=PAPER, alpha=0.12, lw=0)
         mark = {"color": look.colour, "marker": look.marker, "linestyle": ""}
         axes.plot(x, y, markersize=3.5, alpha=0.5, **mark)
-        axes.plot([x.mean()], [y.mean()], markersize=8, label=look.name, **mark)
+        axes.plot([x.mean()], [y.mean()], markersize=9, fillstyle="none", mew=1.5, label=look.name, **mark)
     unit = measured(groups[0])
     axes.set(xlabel=label, ylabel=f"P (final {unit})", ylim=None if unit == "return" else (0, 1.04), title=title)
     if log:
@@ -111,15 +111,12 @@ def trade_off(
 def along_size(sizes: Mapping[str, Sequence[Group]], title: str) -> Figure:
     """P against the number of parameters, with a line through each method's sizes."""
     figure, (axes,) = new_figure(height=4.0)
-    drawn: Counter[float] = Counter()
     for method, groups in sizes.items():
         ink, points = colour(method), []
         for group in groups:
-            size, found = metrics.parameters(group).estimate.value, metrics.performance(group)
-            x = size * 1.07 ** drawn[size]  # or methods of one size would hide one another
-            drawn[size] += 1
+            x, found = metrics.parameters(group).estimate.value, metrics.performance(group)
             value, low, high, n = found.estimate
-            axes.plot(x * 1.1 ** _offsets(n), found.per_seed, "o", color=ink, markersize=3.5, alpha=0.5, mew=0)
+            axes.plot(np.full(n, x), found.per_seed, "o", color=ink, markersize=3.5, alpha=0.5, mew=0)
             if low is not None:
                 axes.plot([x, x], [low, high], color=ink, linewidth=1.2)
             points.append((x, value))

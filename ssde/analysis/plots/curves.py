@@ -11,28 +11,43 @@ from matplotlib.figure import Figure
 from matplotlib.ticker import EngFormatter, MaxNLocator
 from scipy import special
 
-from ssde.analysis.groups import Group
+from ssde.analysis.groups import Group, Points
 from ssde.analysis.intervals import FEWEST_SEEDS, LEVEL
 from ssde.analysis.plots.style import BLUE, PAPER, VERMILION, Look, legend_below, looks, measured, new_figure
 from ssde.records.identity import task_places
 from ssde.tasks.cheetah_tasks import PREFIX
 
 
+def _together(curves: Sequence[tuple[np.ndarray, np.ndarray]]) -> pd.DataFrame:
+    """A row a step and a column a seed. Where episodes differ in length, so do the seeds' steps: the first's count."""
+    steps = curves[0][0]
+    steps = steps[(steps >= max(own[0] for own, _ in curves)) | (steps == steps[-1])]
+    return pd.DataFrame(np.transpose([np.interp(steps, *curve) for curve in curves]), steps)
+
+
 def _curve(group: Group, position: int) -> pd.DataFrame:
-    """The score at a position of the run: a row a step and a column a seed."""
-    columns = [run.evaluations[run.evaluations["position"] == position].set_index("step") for run in group.runs]
-    return pd.concat([table[group.measure] for table in columns], axis=1).sort_index().ffill()
+    """The score at a position of the run."""
+    return _together([(run.step[at], run.score[at]) for run in group.points for at in [run.position == position]])
 
 
 def _own_curve(group: Group, task: int) -> pd.DataFrame:
     """Likewise for a task of the sequence while it is trained, by the steps since it began."""
-    columns = []
-    for run in group.runs:
-        place, table = task_places(run.config)[task], run.evaluations
-        table = table[(table["position"] == place + 1) & (table["training_position"] == place + 1)]
+    curves = []
+    for run, points in zip(group.runs, group.points, strict=True):
+        place = task_places(run.config)[task]
+        own = (points.position == place + 1) & (points.training == place + 1)
         start = sum(earlier["steps"] for earlier in run.config["tasks"][:place])
-        columns.append(table[group.measure].set_axis(table["step"] - start))
-    return pd.concat(columns, axis=1).sort_index().ffill().bfill()
+        curves.append((points.step[own] - start, points.score[own]))
+    return _together(curves)
+
+
+def _mean_curve(points: Points, tasks: int | None) -> tuple[np.ndarray, np.ndarray]:
+    """The mean over `tasks`, or over those begun so far, at just the steps where all of them were scored."""
+    wanted = np.full(len(points.step), tasks) if tasks else points.training
+    kept = points.position <= wanted
+    steps, first, which, counts = np.unique(points.step[kept], True, True, True)
+    whole = counts == wanted[kept][first]
+    return steps[whole], (np.bincount(which, points.score[kept]) / counts)[whole]
 
 
 def _ends(group: Group) -> np.ndarray:
@@ -45,11 +60,15 @@ def _draw(axes: Axes, group: Group, look: Look, curve: pd.DataFrame, around: str
     mean, n = curve.mean(axis=1), len(group.runs)
     if around == "band" and n >= FEWEST_SEEDS:
         half = curve.sem(axis=1) * special.stdtrit(n - 1, (1 + LEVEL) / 2)
-        axes.fill_between(curve.index, mean - half, mean + half, color=look.colour, alpha=0.18, linewidth=0)
+        low, high = np.clip([mean - half, mean + half], *group.bounds)
+        axes.fill_between(curve.index, low, high, color=look.colour, alpha=0.18, linewidth=0)
     elif around and n > 1:
         axes.plot(curve.index, curve.to_numpy(), color=look.colour, linewidth=0.5, alpha=0.35)
-    point = look.marker if len(curve) == 1 else None
-    axes.plot(curve.index, mean, color=look.colour, linestyle=look.linestyle, marker=point, lw=1.6, label=look.name)
+    style = {"color": look.colour, "linestyle": look.linestyle, "lw": 1.6, "label": look.name}
+    is_sparse = (
+        len(curve) == 1 or np.diff(curve.index).max() > 3 * np.diff(curve.index).min()
+    )  # show where it was scored
+    axes.plot(curve.index, mean, marker=look.marker if is_sparse else None, markersize=3, **style)
     if group.measure == "success_any":
         axes.set_ylim(-0.04, 1.04)
     axes.xaxis.set(major_formatter=EngFormatter(sep=""), major_locator=MaxNLocator("auto", steps=[1, 2, 5, 10]))
@@ -94,16 +113,22 @@ def each_task(groups: Sequence[Group]) -> Figure:
 
 
 def average_success(groups: Sequence[Group]) -> Figure:
-    """P along the run: each task counts with its latest score, and as 0 until it has one. A band is the interval."""
+    """The mean score along the run, wherever it was measured. A band is the interval.
+
+    It is over all tasks if every run scored all of them from the start, and otherwise over those begun so far.
+    """
     figure, (axes,) = new_figure(height=3.6)
+    count = len(groups[0].tasks)
+    all_tasks = all((points.step == points.step[0]).sum() == count for group in groups for points in group.points)
     for group, look in zip(groups, looks(groups), strict=True):
-        curves = [_curve(group, position + 1) for position in range(len(group.tasks))]
-        steps = sorted({step for curve in curves for step in curve.index})
-        total = sum(curve.reindex(steps).ffill().fillna(0).to_numpy() for curve in curves)
-        _draw(axes, group, look, pd.DataFrame(total / len(curves), steps), "band")
+        tasks = count if all_tasks or group.config["interleaved"] else None
+        _draw(axes, group, look, _together([_mean_curve(points, tasks) for points in group.points]), "band")
     about = groups[0].config
     across = "tasks learned" if groups[0].on_images else "steps of the run"
-    axes.set(xlabel=across, ylabel=f"mean {measured(groups[0])}", title=f"{about['sequence']}, {about['preset']}")
+    over = "all tasks" if all_tasks else "the tasks so far"
+    axes.set(
+        xlabel=across, ylabel=f"mean {measured(groups[0])} over {over}", title=f"{about['sequence']}, {about['preset']}"
+    )
     legend_below(figure)
     return figure
 

@@ -5,7 +5,6 @@ from collections.abc import Callable
 from matplotlib.figure import Figure
 
 from ssde.analysis.plots import comparisons, curves
-from ssde.analysis.plots.style import looks
 from ssde.analysis.selection import Sources, one_setting
 from ssde.analysis.setting import Setting
 from ssde.errors import UserError, unknown
@@ -14,8 +13,7 @@ MOST_PANELS = 60
 
 
 def _summary(setting: Setting) -> Figure:
-    names = (look.name.rpartition(" (n = ")[0] for look in looks(setting.groups))
-    return comparisons.seed_dots(dict(zip(names, setting.groups, strict=True)), str(setting))
+    return comparisons.seed_dots(setting.groups, str(setting))
 
 
 def _size(setting: Setting) -> Figure:

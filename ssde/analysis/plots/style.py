@@ -2,15 +2,18 @@
 
 import math
 import re
+import textwrap
 from collections.abc import Sequence
 from itertools import compress, cycle
 from typing import Any, NamedTuple
 
 import numpy as np
 import seaborn as sns
+from matplotlib import rcParams
 from matplotlib.figure import Figure
 
 from ssde.analysis.groups import Group
+from ssde.analysis.marks import marked, marks
 from ssde.analysis.paper import display_name
 
 WIDTH = 7.0
@@ -80,15 +83,11 @@ def looks(groups: Sequence[Group]) -> list[Look]:
     inks = [ink for ink in dict.fromkeys((*_SPARE, *COLOURS.values())) if ink not in taken]
     spare = ((ink, mark, style) for style, mark in cycle(zip(_STYLES, "X*ph", strict=True)) for ink in inks)
     found = []
-    for group, method, name, is_usual in zip(groups, methods, names, usual, strict=True):
-        if names.count(name) > 1:
-            name = f"{group.label}, {group.freshness.state}"
+    for group, method, name, is_usual, own in zip(groups, methods, names, usual, marks(groups), strict=True):
         name = re.sub("^_", "\N{ZERO WIDTH SPACE}_", name)  # or a legend would leave it out
-        found.append(
-            Look(
-                f"{name} (n = {len(group.runs)})", *((colour(method), marker(method), "-") if is_usual else next(spare))
-            )
-        )
+        name += f" (n = {len(group.runs)})"
+        name += "\n" + textwrap.fill(marked("", own).strip(), 42, break_on_hyphens=False) if own else ""
+        found.append(Look(name, *((colour(method), marker(method), "-") if is_usual else next(spare))))
     return found
 
 
@@ -97,7 +96,8 @@ def new_figure(rows: int = 1, columns: int = 1, height: float = 3.2, **sharing: 
     sizes = {"font.size": 9.5, "axes.titlesize": 9.5, "axes.labelsize": 9.5, "legend.fontsize": 9}
     # A dollar sign in a user's name for something must not start mathematics.
     others = {"grid.color": "#E8E8E8", "pdf.fonttype": 42, "text.parse_math": False}
-    sns.set_theme("paper", "whitegrid", font="DejaVu Sans", rc=sizes | others)
+    fonts = {key: rcParams[key] for key in ("font.family", "font.sans-serif")}  # a user's labels may need their own
+    sns.set_theme("paper", "whitegrid", rc=sizes | others | fonts)
     figure = Figure((WIDTH, height), layout="constrained")
     return figure, figure.subplots(rows, columns, squeeze=False, **sharing).ravel()
 
@@ -107,8 +107,9 @@ def legend_below(figure: Figure, columns: int = 3) -> None:
     entries: dict[str, Any] = {}
     for axes in figure.axes:
         entries |= {label: handle for handle, label in zip(*axes.get_legend_handles_labels(), strict=True)}
-    columns = max(1, min(columns, 95 // (7 + max(map(len, entries), default=0))))  # as many as fit
-    figure.set_figheight(figure.get_figheight() + 0.2 * max(0, math.ceil(len(entries) / columns) - 2))
+    lines = [line for label in entries for line in label.splitlines()]
+    columns = max(1, min(columns, 95 // (7 + max(map(len, lines), default=0))))  # as many as fit
+    figure.set_figheight(figure.get_figheight() + 0.2 * max(0, math.ceil(len(lines) / columns) - 2))
     figure.legend(list(entries.values()), list(entries), loc="outside lower center", ncols=columns, frameon=False)
 
 

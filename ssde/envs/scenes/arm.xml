@@ -39,7 +39,7 @@
     </default>
   </default>
   <asset>
-    <texture type="skybox" builtin="flat" rgb1="0.5 0.5 0.5" rgb2="0.5 0.5 0.5" width="8" height="8"/>
+    <texture type="skybox" builtin="flat" rgb1="1 1 1" rgb2="1 1 1" width="8" height="8"/>
   </asset>
   <worldbody>
     <light directional="true" castshadow="false" diffuse="0.4 0.4 0.4" dir="-1 1 -2"/>
