@@ -31,10 +31,9 @@ def _character(letter: str) -> str:
     return rf"\ifdefined\Umathcode {letter}\else{{}}U+{ord(letter):04X}\allowbreak\fi{{}}"  # pdflatex has no such glyph
 
 
-def latex_text(text: str) -> str:
+def _escaped(text: str) -> str:
     text = "".join(map(_character, unicodedata.normalize("NFC", text)))
-    text = re.sub("(?<=-)(?=-)|(?<=[!?`])(?=`)|(?<=')(?=')", "{}", text)  # or they would join
-    return f"{{{text}}}" if text.startswith(("[", "*")) else text  # or the line break before it would take it
+    return re.sub("(?<=-)(?=-)|(?<=[!?`])(?=`)|(?<=')(?=')", "{}", text)  # or they would join
 
 
 def _width(text: str) -> float:
@@ -52,7 +51,7 @@ def _width(text: str) -> float:
 def _breakable(text: str, room: float) -> str:
     """A word that is wider than `room` may break anywhere."""
     words = ([*word] if _width(word) > room else [word] for word in text.split(" "))
-    return " ".join(r"\allowbreak{}".join(map(latex_text, pieces)) for pieces in words)
+    return " ".join(r"\allowbreak{}".join(map(_escaped, pieces)) for pieces in words)
 
 
 def best(scores: Mapping[int, float], lowest: bool) -> list[int]:
@@ -94,7 +93,8 @@ def tables(
             elif index in notes:
                 cell += f"$^{{{numbers.index(notes[index]) + 1}}}$"
             cells.append(r"\raggedright " * wraps[at] + (rf"\textbf{{{cell}}}" if (index, at) in bold else cell))
-        return " & ".join(cells) + (r" \tabularnewline" if wraps[-1] else r" \\")
+        start = "{}" * cells[0].startswith(("[", "*"))  # or the line break before it would take it
+        return start + " & ".join(cells) + (r" \tabularnewline" if wraps[-1] else r" \\")
 
     def table(page: list[int]) -> str:
         numbers = list(dict.fromkeys(notes[index] for index in page if index in notes))

@@ -70,13 +70,16 @@ class Gymnasium(Benchmark):
         return found
 
     def data_files(self, tasks: Sequence[str], homes: Sequence[Path]) -> list[Path]:
-        """Those that the arguments name, and those that the first steps read from the user's own folders."""
+        """Those that the arguments name, and those of the user's own folders that a task reads until it is reset.
+
+        A sweep calls this too, so it takes no step, which could crash a simulator.
+        """
         found, roots = list[Path](), [Path.cwd().resolve(), *homes]
         for task in dict.fromkeys(tasks):
             with opened() as names, self.make_env(task, 1) as env:
                 found += named_in([_parsed(task)[1], env.spec.kwargs if env.spec else {}])
-                with suppress(UserError):  # `try_out` says what is wrong
-                    _trial(env)
+                with suppress(Exception):  # `try_out` says what is wrong
+                    env.reset(seed=0)
             found += [path for name in names if _is_data(path := Path(name).resolve(), roots)]
         return sorted(set(found))
 

@@ -160,7 +160,15 @@ def test_the_seeds_needed_give_their_power_where_one_side_hardly_varies(gap):
 
 @pytest.mark.skipif(not shutil.which("pdflatex"), reason="needs pdflatex")
 def test_latex_compiles_fits_the_page_and_keeps_a_user_s_text(tmp_path, cli):
-    labels = ["SSDE β=0.5", "基线", "Łódź ą 🙂 a--b", "W" * 100, *(f"method {index}" for index in range(50))]
+    labels = [
+        "SSDE β=0.5",
+        "基线",
+        "Łódź ą 🙂 a--b",
+        "W" * 100,
+        "[b]",
+        "*",
+        *(f"method {index}" for index in range(50)),
+    ]
     for index, label in enumerate(labels):
         for seed in range(3 if index < 4 else 1):
             options = {"ssde.beta": index / 100, "protocol.reset_critic": False}

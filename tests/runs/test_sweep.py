@@ -83,7 +83,7 @@ def test_a_bad_experiment_is_refused_before_any_work(tmp_path, cli, text, messag
 
 @pytest.mark.parametrize("path", sorted((ROOT / "experiments").glob("*.yaml")), ids=lambda path: path.stem)
 def test_a_shipped_experiment_resolves_at_both_scales(path):
-    assert {job.plan.preset for job in read_experiment(path)} <= {"quick", "matched", "laptop", "paper"}
+    assert {job.plan.preset for job in read_experiment(path)} <= {"quick", "matched", "laptop", "full", "paper"}
     assert {job.plan.preset for job in read_experiment(path, "paper")} == {"paper"}
 
 
