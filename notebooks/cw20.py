@@ -52,9 +52,9 @@ if ssde:
         f"It {'still learns most' if second.value > 0.5 else 'fails most'} of the later tasks.",
         f"P is {first.text()} on the first ten and {second.text()} on the second {sentences.scale(main, ssde)}.",
     )
+real = book.Study(given, "cw20", earlier=False)
 book.answer(
-    sentences.against_ssde(main, "cotasp", study.ssde),
-    sentences.against_ssde(main, "packnet", study.ssde),
+    *(sentences.against_ssde(real.setting("cw20-v1", "matched"), rival, real.ssde) for rival in ("cotasp", "packnet")),
     (
         f"By its last task, SSDE has {'little' if shares[-1, 1:-1].mean() < 0.2 else 'room'} left to train.",
         f"That task can train {shares[-1, 1:-1].mean():.1%} of its hidden weights, {shares[-1, 0]:.1%} of its first "

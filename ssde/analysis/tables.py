@@ -151,6 +151,7 @@ def findings(each: Iterable[Finding]) -> Rows:
         for finding in found:
             part = f"({finding.letter}) {finding.part}" if finding.letter else finding.part
             verdict = ("evidence", "evidence for", "evidence against")[finding.side] if finding.evidence else None
+            verdict = "stale" if finding.stale else verdict
             cells = part, finding.ours, finding.paper, finding.seeds, finding.scale, verdict or finding.verdict
             rows.append([str(cell or MISSING) for cell in cells])
     return rows

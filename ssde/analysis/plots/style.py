@@ -85,8 +85,8 @@ def looks(groups: Sequence[Group]) -> list[Look]:
     found = []
     for group, method, name, is_usual, own in zip(groups, methods, names, usual, marks(groups), strict=True):
         name = re.sub("^_", "\N{ZERO WIDTH SPACE}_", name)  # or a legend would leave it out
-        name += f" (n = {len(group.runs)})"
-        name += "\n" + textwrap.fill(marked("", own).strip(), 42, break_on_hyphens=False) if own else ""
+        name, note = f"{name} (n = {len(group.runs)})", marked("", own)
+        name += note if len(note) < 12 else "\n" + textwrap.fill(note.strip(), 42, break_on_hyphens=False)
         found.append(Look(name, *((colour(method), marker(method), "-") if is_usual else next(spare))))
     return found
 
