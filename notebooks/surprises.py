@@ -31,7 +31,8 @@ from ssde.analysis.ranking import FAR, ranking
 from ssde.book import sentences
 
 given = book.check_parameters(globals())
-study, table_3 = book.Study(given, "surprises"), book.Study(given.model_copy(update={"train": False}), "cw10", "cw20")
+study = book.Study(given, "surprises")
+table_3 = book.Study(given.model_copy(update={"train": False}), "earlier/cw10", "earlier/cw20", "cw10")
 checks, main = (each.setting("cw10-mw3", "matched") for each in (study, table_3))
 far, point = {}, None
 if order := ranking(main, study.paper):

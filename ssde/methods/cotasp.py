@@ -52,7 +52,7 @@ class CoTasp(Method):
     All tasks share one head. Its means freeze with their input unit, and its standard deviations never do.
     """
 
-    layers: Layers
+    actor: Layers
     """The full actor, as the latest finished task left it."""
     embeddings: np.ndarray
     dictionaries: np.ndarray
@@ -106,7 +106,7 @@ class CoTasp(Method):
         cycle = max(100, context.updates(0.001))
         new = self.replace(codes=codes, task=task, free=pad(gather(trainable, units), width), cycle=cycle)
         prompts = np.array([np.pad(code[code > 0], (0, width - (code > 0).sum())) for code in codes[task]])
-        params = Prompted(pad(gather(self.layers, units), width), prompts)
+        params = Prompted(pad(gather(self.actor, units), width), prompts)
         return new, agent.with_actor(distil(new, params, context, self.options.distil))
 
     def explorers(self, params: Prompted, context: Context) -> Sequence[Network]:
@@ -124,13 +124,13 @@ class CoTasp(Method):
     def policy(self, params: Prompted, task: int) -> Network:
         new = self._with_trained(params) if params else self
         code = new.codes[task] if task <= self.task else self._first_code(task)
-        return Network(gather(new.layers, code > 0))
+        return Network(gather(new.actor, code > 0))
 
     def unit_masks(self, params: Tree) -> np.ndarray:
         return self.codes > 0
 
     def parameter_count(self, params: Tree) -> int:
-        return super().parameter_count(self.layers)
+        return super().parameter_count(self.actor)
 
     def _first_code(self, task: int) -> np.ndarray:
         return np.array(
@@ -142,4 +142,4 @@ class CoTasp(Method):
         units, codes = self.codes[self.task] > 0, self.codes.copy()
         for code, kept, prompts in zip(codes[self.task], units, params.prompts, strict=True):
             code[kept] = prompts[: kept.sum()]
-        return self.replace(layers=scatter(self.layers, units, params.layers), codes=codes)
+        return self.replace(actor=scatter(self.actor, units, params.layers), codes=codes)

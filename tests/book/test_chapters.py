@@ -26,7 +26,7 @@ ON_RUNS += ["brax", "grapa", *WITHOUT_VERDICTS]
 @pytest.fixture(scope="module")
 def made_up(tmp_path_factory, smoke_run):
     root = tmp_path_factory.mktemp("results")
-    files = [ROOT / f"experiments/{name}.yaml" for name in (*ON_RUNS, "plus_tuning")]
+    files = [ROOT / f"experiments/{name}.yaml" for name in (*ON_RUNS, "plus_tuning", "earlier/cw20")]
     jobs = {job.folder: job for file in files for job in read_experiment(file, "smoke")}
     for job in jobs.values():
         write_job(root, job, smoke_run.policy(1) if job.plan.sequence.name.startswith("cw10") else None)

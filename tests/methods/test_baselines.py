@@ -145,8 +145,8 @@ def test_cotasp_alternates_freezes_by_unit_and_learns_its_dictionary():
     np.testing.assert_array_equal(free, ~np.outer(used[0][mine[0]], used[1][mine[1]]))
     means, stds = np.split(method.free[-1].weight[: mine[1].sum()], 2, axis=1)
     assert (~used[1][mine[1]] == means.T).all() and stds.all() and not means.all()
-    assert method.parameter_count(()) == sum(leaf.size for leaf in jax.tree.leaves(method.layers))
-    assert method.layers[-1].weight.shape == (48, 8), "one head serves all tasks"
+    assert method.parameter_count(()) == sum(leaf.size for leaf in jax.tree.leaves(method.actor))
+    assert method.actor[-1].weight.shape == (48, 8), "one head serves all tasks"
 
     before, rng = agent.actor.params, np.random.default_rng(0)
     weights_only, _ = learn(agent, method, buffer, 2, rng, 19, 1e-3)
