@@ -18,6 +18,7 @@ from ssde.records.freshness import FRESH, freshness
 from ssde.records.identity import differences, single_task_settings
 from ssde.records.run import find_runs
 from ssde.runs.experiments import read_experiment, read_experiments
+from ssde.tasks.continual_world import COEFFICIENTS
 from ssde.training.plan import option_rows
 from tests.helpers import ROOT
 from tools import headline
@@ -124,6 +125,20 @@ def test_each_coefficient_in_use_won_its_search(search, preset):
             assert len(scores) == 3 and scores[used][0] == scores[best][0]
         else:
             assert min(scores) < used == best < max(scores)
+
+
+def test_on_the_paper_s_tasks_a_method_has_reported_runs_only_with_the_winner_of_a_complete_search():
+    study = Study(check_parameters({}), "coefficients_cw")
+    (setting,) = study.settings
+    for method in study.asked(setting):
+        if f"{method}.coefficient" in COEFFICIENTS or (ROOT / "results/cw10-v1/matched" / method).exists():
+            tried = study.along(setting, method, "coefficient")
+            assert all(tried.values()), method
+            scores = {
+                value: [round(of(group).estimate.value, 6) for of in (metrics.performance, metrics.area)]
+                for value, group in tried.items()
+            }
+            assert min(scores) < COEFFICIENTS[f"{method}.coefficient"] == max(scores, key=scores.get) < max(scores)
 
 
 @pytest.mark.parametrize(
