@@ -3,6 +3,8 @@
 import warnings
 
 import numpy as np
+from sklearn.exceptions import ConvergenceWarning
+from sklearn.linear_model import lars_path
 
 _PADDING = 8
 
@@ -15,9 +17,6 @@ def draw_dictionary(rng: np.random.Generator, length: int, units: int, unit_atom
 
 def sparse_code(embedding: np.ndarray, dictionary: np.ndarray, sparsity: float) -> np.ndarray:
     """The `a` that minimises `0.5 |e - D a|^2 + lambda |a|_1`, by LARS."""
-    from sklearn.exceptions import ConvergenceWarning  # it takes a second to load, and most commands solve nothing
-    from sklearn.linear_model import lars_path
-
     # scikit-learn divides the squared error by the embedding's length, and stops within an absolute
     # 1e-7 of its alpha. Scaling the problem to alpha = 1 undoes the first and makes the second harmless.
     scale = len(embedding) / sparsity
