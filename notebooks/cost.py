@@ -20,7 +20,7 @@ out = "runs"
 import numpy as np
 
 from ssde import book
-from ssde.analysis import claims, tables
+from ssde.analysis import claims, intervals, metrics, tables
 from ssde.analysis.benchmarks import bench_rows
 from ssde.analysis.cost import hardware, task_costs
 from ssde.analysis.plots.series import Line, by_position
@@ -121,12 +121,18 @@ book.show(measured("tasks"))
 # ### Does bfloat16 learn as well?
 #
 # `--set sac.precision=bfloat16` takes the products between hidden layers in bfloat16. It is no preset's default. We
-# compared the two on tuning seeds, with the study's learner on three tasks. Table 5's larger learner was not compared.
+# compared the two on tuning seeds, with the study's learner on three tasks. Five seeds were added, once, after bfloat16 had
+# fallen behind on the first five. Table 5's larger learner was not compared.
 
 # %% tags=["remove-input"]
 (setting,) = (lowered := book.Study(given, "precision")).settings
 pair = {name: setting.find("single-task", {"sac.precision": name}) for name in ("bfloat16", "float32")}
 if all(pair.values()):
+    lead = intervals.difference(*(metrics.area(group).per_seed for group in pair.values()))
+    finding = ("We find no clear difference", "It learned faster", "It learned more slowly")[lead.side]
+    book.show(
+        book.Text(f"{finding}: its AUC minus float32's is {lead.text()} {sentences.scale(setting, *pair.values())}.")
+    )
     rows = tables.leads(pair["bfloat16"], {"float32": pair["float32"]})
     book.show(book.Table(rows, f"The lead of bfloat16: {setting}", lowered.seeds()))
 else:
