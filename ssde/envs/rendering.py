@@ -30,7 +30,7 @@ def gl_context() -> Any:
             context.make_current()
     except Exception as error:
         raise UserError(f"Nothing here can render ({backend}: {error}). {_FIX}") from None
-    atexit.register(context.free)  # while its library is still loaded
+    atexit.register(gl_context.cache_clear)  # which frees it while its library is still loaded
     return context
 
 

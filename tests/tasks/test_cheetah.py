@@ -109,7 +109,9 @@ def test_a_run_on_cheetahs(subtests, tmp_path, cli):
         np.testing.assert_allclose(first.actions, run.policy(2).act(first.observations[:-1]), atol=1e-5)
         speed = np.mean([each.rewards + 0.1 * (each.actions**2).sum(1) for each in (first, second)])
         assert run.diagnostic("speed")["value"].iloc[-1] == pytest.approx(speed, abs=1e-4)
-        assert "Meta-World tasks only" in cli("rollout", run.folder, "--position", 1, "--video", tmp_path / "a.gif")[2]
+        assert (
+            "Meta-World's tasks only" in cli("rollout", run.folder, "--position", 1, "--video", tmp_path / "a.gif")[2]
+        )
 
     plan, store = config.resolve(), PolicyStore(tmp_path / "again")
     trainer = Trainer(plan, store)
