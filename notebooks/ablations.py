@@ -8,9 +8,6 @@
 
 # %% [markdown]
 # # What each part is worth
-#
-# > The runs marked `cw10-mw3` are on [stand-ins for the paper's tasks](../differences.md#the-stand-in-tasks), which have three
-# > known faults. They say little about the order of the methods, and decide no claim.
 
 # %% tags=["parameters", "remove-cell"]
 preset = None  # None takes the experiment's own
@@ -39,6 +36,9 @@ book.answer(
 )
 
 # %% [markdown]
+# > The runs marked `cw10-mw3` are on [stand-ins for the paper's tasks](../differences.md#the-stand-in-tasks), which have three
+# > known faults. They say little about the order of the methods, and decide no claim.
+#
 # The paper says that SSDE does worse without any one of [its parts](method.ipynb). Each row of its table takes one out:
 #
 # | row | what changes | option |

@@ -8,9 +8,6 @@
 
 # %% [markdown]
 # # What should you use?
-#
-# > The runs marked `cw10-mw3` are on [stand-ins for the paper's tasks](../differences.md#the-stand-in-tasks), which have three
-# > known faults. They say little about the order of the methods, and decide no claim.
 
 # %% tags=["parameters", "remove-cell"]
 preset = None  # None takes the experiment's own
@@ -34,6 +31,9 @@ if missing := [name for name, group in study.methods(main).items() if not group]
     book.show(book.Text(f"Not run yet, and so not among the choices: {sentences.listed(missing)}."))
 
 # %% [markdown]
+# > The runs marked `cw10-mw3` are on [stand-ins for the paper's tasks](../differences.md#the-stand-in-tasks), which have three
+# > known faults. They say little about the order of the methods, and decide no claim.
+#
 # The first four recommendations follow from one rule. Of the methods that meet the need and have five seeds, take the
 # one with the best score, and all whose gap to it has a 90% interval that holds 0. Of those, choose the one with the
 # fewest parameters, and then the least old data. The rest are listed from the highest score down. Multi-task learning is

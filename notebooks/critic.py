@@ -8,9 +8,6 @@
 
 # %% [markdown]
 # # What carries transfer?
-#
-# > The runs marked `cw10-mw3` are on [stand-ins for the paper's tasks](../differences.md#the-stand-in-tasks), which have three
-# > known faults. They say little about the order of the methods, and decide no claim.
 
 # %% tags=["parameters", "remove-cell"]
 preset = None  # None takes the experiment's own
@@ -41,6 +38,9 @@ effects = intervals.two_factors(*(metrics.area(g).per_seed for g in cells.values
 book.answer(*sentences.factors(effects, ("keeping the critic", "warm-up by earlier policies"), main))
 
 # %% [markdown]
+# > The runs marked `cw10-mw3` are on [stand-ins for the paper's tasks](../differences.md#the-stand-in-tasks), which have three
+# > known faults. They say little about the order of the methods, and decide no claim.
+#
 # Published forward transfer is large where the critic is kept from task to task, and near 0 where it is reset. But those
 # studies also differ in their rewards. [Table 3](cw10.ipynb) has the same fault: ClonEx keeps its critic and explores
 # with its earlier policies, while SSDE as printed does neither.

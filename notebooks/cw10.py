@@ -8,9 +8,6 @@
 
 # %% [markdown]
 # # Ten tasks, every method
-#
-# > The runs marked `cw10-mw3` are on [stand-ins for the paper's tasks](../differences.md#the-stand-in-tasks), which have three
-# > known faults. They say little about the order of the methods, and decide no claim.
 
 # %% tags=["parameters", "remove-cell"]
 preset = None  # None takes the experiment's own
@@ -66,6 +63,9 @@ def show_scores(study, setting, groups, title):
 
 
 # %% [markdown]
+# > The runs marked `cw10-mw3` are on [stand-ins for the paper's tasks](../differences.md#the-stand-in-tasks), which have three
+# > known faults. They say little about the order of the methods, and decide no claim.
+#
 # The paper's main result is that SSDE ends the ten tasks of [CW10](tasks.ipynb) with a higher success rate than
 # [thirteen other methods](baselines.ipynb), and forgets nothing. Performance, $P$, is the mean success at the run's
 # end. Forgetting, $F$, is the mean drop since each task's own end. With $p_i(t)$ the success rate on task $i$ of $N$ at

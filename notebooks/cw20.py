@@ -8,9 +8,6 @@
 
 # %% [markdown]
 # # Twenty tasks: when the network fills up
-#
-# > The runs marked `cw20-mw3` are on [stand-ins for the paper's tasks](../differences.md#the-stand-in-tasks), which have three
-# > known faults. They say little about the order of the methods, and decide no claim.
 
 # %% tags=["parameters", "remove-cell"]
 seed = 0  # of the dictionaries
@@ -64,6 +61,9 @@ book.answer(
 )
 
 # %% [markdown]
+# > The runs marked `cw20-mw3` are on [stand-ins for the paper's tasks](../differences.md#the-stand-in-tasks), which have three
+# > known faults. They say little about the order of the methods, and decide no claim.
+#
 # CW20 is [CW10](tasks.ipynb) twice. A repeated task counts as a new one, and gets its own part of the network. The
 # paper reports a lower success rate here than on ten tasks.
 #

@@ -8,9 +8,6 @@
 
 # %% [markdown]
 # # What a failed policy ignores
-#
-# > The runs marked `cw10-mw3` are on [stand-ins for the paper's tasks](../differences.md#the-stand-in-tasks), which have three
-# > known faults. They say little about the order of the methods, and decide no claim.
 
 # %% tags=["parameters", "remove-cell"]
 preset = None  # None takes the experiment's own
@@ -48,6 +45,9 @@ outcome, evidence = sentences.claim(decisive, statement, opening)
 book.answer((outcome, evidence + closing))
 
 # %% [markdown]
+# > The runs marked `cw10-mw3` are on [stand-ins for the paper's tasks](../differences.md#the-stand-in-tasks), which have three
+# > known faults. They say little about the order of the methods, and decide no claim.
+#
 # In stick-pull the arm must pick up a stick, hook a cup with it and pull the cup to a goal. The paper shows a policy
 # that stops short, and finds that it hardly responds to the goal. That is its reason for resetting insensitive units.
 #

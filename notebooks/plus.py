@@ -8,9 +8,6 @@
 
 # %% [markdown]
 # # Can SSDE be made better?
-#
-# > The runs marked `cw10-mw3` are on [stand-ins for the paper's tasks](../differences.md#the-stand-in-tasks), which have three
-# > known faults. They say little about the order of the methods, and decide no claim.
 
 # %% tags=["parameters", "remove-cell"]
 preset = None  # None takes the experiment's own
@@ -42,6 +39,9 @@ others = {
 book.answer(plus.on_its_aims(found), *plus.on_other_choices(main, others), plus.on_other_tasks(plus.outcome(hard)))
 
 # %% [markdown]
+# > The runs marked `cw10-mw3` are on [stand-ins for the paper's tasks](../differences.md#the-stand-in-tasks), which have three
+# > known faults. They say little about the order of the methods, and decide no claim.
+#
 # SSDE hands [little from one task to the next](transfer.ipynb#why-it-comes-out-so). SSDE+ (`--method ssde-plus`) is our
 # attempt to hand on more. It is not the paper's method, and it counts towards no verdict. It keeps SSDE's masks and
 # frozen weights, so it never forgets, and it stores no old data.

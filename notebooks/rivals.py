@@ -8,9 +8,6 @@
 
 # %% [markdown]
 # # Four later rivals
-#
-# > The runs marked `cw10-mw3` are on [stand-ins for the paper's tasks](../differences.md#the-stand-in-tasks), which have three
-# > known faults. They say little about the order of the methods, and decide no claim.
 
 # %% tags=["parameters", "remove-cell"]
 preset = None  # None takes the experiment's own
@@ -32,6 +29,9 @@ ssde, later = main.find("ssde"), {NAMES[method]: main.find(method) for method in
 book.answer(*(sentences.against_ssde(main, method) for method in LATER))
 
 # %% [markdown]
+# > The runs marked `cw10-mw3` are on [stand-ins for the paper's tasks](../differences.md#the-stand-in-tasks), which have three
+# > known faults. They say little about the order of the methods, and decide no claim.
+#
 # The paper's Table 3 lacks four methods that a reviewer would ask for today. They run here with the same learner, steps
 # and evaluation episodes as [the main comparison](cw10.ipynb).
 #

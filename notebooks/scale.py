@@ -8,9 +8,6 @@
 
 # %% [markdown]
 # # Does scale change the answer?
-#
-# > The runs marked `cw10-mw3` are on [stand-ins for the paper's tasks](../differences.md#the-stand-in-tasks), which have three
-# > known faults. They say little about the order of the methods, and decide no claim.
 
 # %% tags=["parameters", "remove-cell"]
 preset = None  # None takes the experiment's own
@@ -44,6 +41,9 @@ if group := next(iter(alone.groups), None):
 book.answer(scale.shortfall(), *scale.points(), learns)
 
 # %% [markdown]
+# > The runs marked `cw10-mw3` are on [stand-ins for the paper's tasks](../differences.md#the-stand-in-tasks), which have three
+# > known faults. They say little about the order of the methods, and decide no claim.
+#
 # The stand-in tasks are about as hard for a fresh agent as the paper's were, but equal difficulty is not
 # equal scale. SSDE has far fewer updates in which to recover from each reset. And our learner has aids that the paper's
 # lacks, which may remove the very failure that the resets are for. So we take a step towards the paper in each

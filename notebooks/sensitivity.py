@@ -8,9 +8,6 @@
 
 # %% [markdown]
 # # Are beta and tau well chosen?
-#
-# > The runs marked `cw10-mw3` are on [stand-ins for the paper's tasks](../differences.md#the-stand-in-tasks), which have three
-# > known faults. They say little about the order of the methods, and decide no claim.
 
 # %% tags=["parameters", "remove-cell"]
 betas = None  # None takes the experiment's own values
@@ -49,6 +46,9 @@ def show_table(name, title):
 
 
 # %% [markdown]
+# > The runs marked `cw10-mw3` are on [stand-ins for the paper's tasks](../differences.md#the-stand-in-tasks), which have three
+# > known faults. They say little about the order of the methods, and decide no claim.
+#
 # The paper finds a sharp best value for each of [SSDE's two settings](method.ipynb). Beta, $\beta = 0.3$, is the factor
 # on the weights that a task borrows. Tau, $\tau = 0.6$, is the score below which a unit counts as dormant, and is
 # reset.

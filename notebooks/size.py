@@ -8,9 +8,6 @@
 
 # %% [markdown]
 # # What does a parameter buy?
-#
-# > The runs marked `cw10-mw3` are on [stand-ins for the paper's tasks](../differences.md#the-stand-in-tasks), which have three
-# > known faults. They say little about the order of the methods, and decide no claim.
 
 # %% tags=["parameters", "remove-cell"]
 preset = None  # None takes the experiment's own
@@ -38,6 +35,9 @@ if separate := smallest.pop("single-task", None):
 book.answer(*points)
 
 # %% [markdown]
+# > The runs marked `cw10-mw3` are on [stand-ins for the paper's tasks](../differences.md#the-stand-in-tasks), which have three
+# > known faults. They say little about the order of the methods, and decide no claim.
+#
 # Sharing one network among tasks is meant to save parameters. The plain alternative is a separate small network for each
 # task ("Single-task"). To see what sharing buys, we give SSDE, PackNet and those independent agents three widths each,
 # over about the same range of sizes. The [later methods](rivals.ipynb) have one size each.

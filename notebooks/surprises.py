@@ -8,9 +8,6 @@
 
 # %% [markdown]
 # # Where we end far from the paper
-#
-# > The runs marked `cw10-mw3` are on [stand-ins for the paper's tasks](../differences.md#the-stand-in-tasks), which have three
-# > known faults. They say little about the order of the methods, and decide no claim.
 
 # %% tags=["parameters", "remove-cell"]
 preset = None  # None takes the experiment's own
@@ -64,6 +61,9 @@ def check(method):
 
 
 # %% [markdown]
+# > The runs marked `cw10-mw3` are on [stand-ins for the paper's tasks](../differences.md#the-stand-in-tasks), which have three
+# > known faults. They say little about the order of the methods, and decide no claim.
+#
 # Our success rates need not equal the paper's. But at our budget a fresh agent does about as well
 # as Continual World's, so a wide gap could be a fault of ours. For each one we read the method's curves, and its code
 # against its published settings. We found no fault. This chapter says what we found instead.

@@ -8,9 +8,6 @@
 
 # %% [markdown]
 # # Do earlier tasks help later ones?
-#
-# > The runs marked `cw10-mw3` are on [stand-ins for the paper's tasks](../differences.md#the-stand-in-tasks), which have three
-# > known faults. They say little about the order of the methods, and decide no claim.
 
 # %% tags=["parameters", "remove-cell"]
 preset = None  # None takes the experiment's own
@@ -35,6 +32,9 @@ book.answer(
 )
 
 # %% [markdown]
+# > The runs marked `cw10-mw3` are on [stand-ins for the paper's tasks](../differences.md#the-stand-in-tasks), which have three
+# > known faults. They say little about the order of the methods, and decide no claim.
+#
 # The paper says that SSDE learns a new task faster than a fresh agent would, and that CoTASP learns it more slowly.
 # Forward transfer measures this. Let $A_i$ be the mean height of task $i$'s learning curve, its AUC, and $B_i$ the same
 # for an agent that learns that task alone. Over $N$ tasks (Equation 9):

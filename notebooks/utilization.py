@@ -8,9 +8,6 @@
 
 # %% [markdown]
 # # How much of the network is used
-#
-# > The runs marked `cw10-mw3` are on [stand-ins for the paper's tasks](../differences.md#the-stand-in-tasks), which have three
-# > known faults. They say little about the order of the methods, and decide no claim.
 
 # %% tags=["parameters", "remove-cell"]
 seed = 0  # of the dictionaries
@@ -40,6 +37,9 @@ book.answer(
 )
 
 # %% [markdown]
+# > The runs marked `cw10-mw3` are on [stand-ins for the paper's tasks](../differences.md#the-stand-in-tasks), which have three
+# > known faults. They say little about the order of the methods, and decide no claim.
+#
 # The paper says that after ten tasks SSDE has trained nearly 40% of the actor's weights, and CoTASP less than 25%. It
 # takes the larger share as a sign that less of the network is wasted. Utilization is the share of the weights that at
 # least one task uses.

@@ -52,8 +52,12 @@ def table_of(schema: Schema, presets: dict[str, dict[str, Any]]) -> list[list[st
     for section, kind in schema.items():
         for name, about in kind.model_fields.items():
             key = dotted(section, name)
-            rows.append([key, *(str(values[key]).lower() for values in columns), str(about.description)])
+            rows.append([key, *(_shown(values[key]) for values in columns), str(about.description)])
     return rows
+
+
+def _shown(value: Any) -> str:
+    return str(float(f"{value:.6g}") if isinstance(value, float) else value).lower()
 
 
 def check_seed(seed: Any) -> int:

@@ -30,7 +30,8 @@ def gl_context() -> Any:
             context.make_current()
     except Exception as error:
         raise UserError(f"Nothing here can render ({backend}: {error}). {_FIX}") from None
-    atexit.register(gl_context.cache_clear)  # which frees it while its library is still loaded
+    atexit.register(context.free)
+    context.free = lambda: None  # its finaliser would call this once Python has unloaded the GL library
     return context
 
 
